@@ -1,0 +1,86 @@
+"""Checks that turn users' arguments into the numbers and arrays used inside."""
+
+from __future__ import annotations
+
+import math
+import reprlib
+from collections.abc import Collection
+from decimal import Decimal
+from fractions import Fraction
+from numbers import Integral, Rational, Real
+from typing import Any, TypeVar
+
+import numpy as np
+
+from persmod.errors import InputError, InputTypeError, NotNumericError
+
+T = TypeVar("T")
+
+
+def as_real(value: Any, name: str, *, positive: bool = False, finite: bool = True) -> float:
+    """`value` as a float that is not NaN."""
+    if isinstance(value, bool) or not isinstance(value, Real | Decimal):
+        raise InputTypeError(f"{name} must be a real number, not {reprlib.repr(value)}")
+    number = float(value)
+    if math.isnan(number) or (finite and math.isinf(number)):
+        raise InputError(f"{name} must be a {'finite ' * finite}number, not {value}")
+    if positive and number <= 0:
+        raise InputError(f"{name} must be positive, not {value}")
+    return number
+
+
+def as_exact(value: Any, name: str, *, positive: bool = False) -> Fraction:
+    """A finite number exactly. A float is read as the decimal it prints as: 0.1 is a tenth."""
+    as_real(value, name, positive=positive)
+    if isinstance(value, Rational):
+        return Fraction(int(value.numerator), int(value.denominator))
+    return Fraction(str(value))
+
+
+def as_count(value: Any, name: str, *, least: int = 0) -> int:
+    """`value` as an int that is at least `least`."""
+    if isinstance(value, bool) or not isinstance(value, Integral):
+        raise InputTypeError(f"{name} must be an integer, not {reprlib.repr(value)}")
+    if int(value) < least:
+        raise InputError(f"{name} must be at least {least}, not {value}")
+    return int(value)
+
+
+def as_choice(value: T, name: str, choices: Collection[T]) -> T:
+    """`value`, which must be one of `choices`."""
+    if value not in tuple(choices):
+        listed = ", ".join(map(repr, choices))
+        raise InputError(f"{name} must be one of {listed}, not {reprlib.repr(value)}")
+    return value
+
+
+def as_floats(values: Any, name: str, *, finite: bool = True) -> np.ndarray:
+    """A new writable C-ordered float64 array without NaN, which compiled routines accept."""
+    try:
+        if np.iscomplexobj(values):
+            raise TypeError("complex numbers have no order")
+        array = np.array(values, dtype=np.float64, order="C")
+    except (TypeError, ValueError, OverflowError) as error:
+        raise NotNumericError(
+            f"{name} must hold real numbers, in rows of equal length: {error}"
+        ) from None
+    if np.ma.isMaskedArray(values):
+        array[np.ma.getmaskarray(values)] = np.nan
+    bad = ~np.isfinite(array) if finite else np.isnan(array)
+    if bad.any():
+        place = tuple(np.argwhere(bad)[0])
+        where = f" in row {place[0]}" if place else ""
+        where += f", column {place[1]}" if len(place) == 2 else ""
+        found = "NaN" if np.isnan(array[place]) else array[place]
+        raise InputError(f"{name} must hold {'finite ' * finite}numbers, but has {found}{where}")
+    return array
+
+
+def as_points(points: Any, name: str = "X") -> np.ndarray:
+    """Finite points as the rows of a new array. A flat sequence is points on a line."""
+    array = as_floats(points, name)
+    if array.ndim not in (1, 2):
+        raise InputError(f"{name} must have one row for each point, not shape {array.shape}")
+    if array.size == 0:
+        raise InputError(f"{name} is empty (shape {array.shape}): at least one point is needed")
+    return array.reshape(len(array), -1)

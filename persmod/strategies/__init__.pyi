@@ -1,0 +1,15 @@
+from ._algebra import fields as fields
+from ._algebra import invertible_matrices as invertible_matrices
+from ._algebra import matrices as matrices
+from ._barcodes import barcodes as barcodes
+from ._filtrations import filtrations as filtrations
+from ._geometry import metric_spaces as metric_spaces
+from ._geometry import point_clouds as point_clouds
+from ._modules import decomposed_modules as decomposed_modules
+from ._modules import interleavings as interleavings
+from ._modules import module_morphisms as module_morphisms
+from ._modules import persistence_modules as persistence_modules
+from ._topology import chain_complexes as chain_complexes
+from ._topology import simplicial_complexes as simplicial_complexes
+from ._topology import simplicial_maps as simplicial_maps
+from ._topology import simplicial_pairs as simplicial_pairs

@@ -1,0 +1,95 @@
+"""Timing persmod beside its peers. Each contestant runs alone, in a fresh process."""
+
+import math
+import multiprocessing
+import os
+import pickle
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import cloudpickle
+
+
+@dataclass(frozen=True)
+class Case:
+    """One workload. Contestants import their own libraries, so memory is theirs alone."""
+
+    name: str
+    make: Callable[[], Any]  # builds the input, untimed
+    ours: Callable[[Any], Any]
+    peers: dict[str, Callable[[Any], Any]]
+    # Whether our answer equals a peer's. None where they answer different questions.
+    agree: Callable[[Any, Any], bool] | None
+    group: str = ""  # the cases of a group also get a geometric mean
+    warm_up: Callable[[], Any] | None = None  # a smaller input, where a run is long
+
+
+@dataclass(frozen=True)
+class Measurement:
+    seconds: float
+    megabytes: float
+    answer: Any
+
+
+def data_folder():
+    """The folder of public test data, or None."""
+    folder = os.environ.get("PERSMOD_TEST_DATA")
+    return Path(folder) if folder else None
+
+
+def _peak_megabytes():
+    # ru_maxrss would include the parent's peak, which survives exec.
+    status = Path("/proc/self/status").read_text()
+    return int(status.split("VmHWM:")[1].split()[0]) / 1024
+
+
+def _contest(job, pipe):
+    contestant, argument, small = pickle.loads(job)
+    contestant(argument if small is None else small)
+    times = []
+    while not times or (sum(times) < 1 and len(times) < 15):
+        answer = None
+        start = time.perf_counter()
+        answer = contestant(argument)
+        times.append(time.perf_counter() - start)
+    pipe.send(Measurement(min(times), _peak_megabytes(), answer))
+
+
+def measure(contestant, argument, small, patience):
+    """The best time after a warm-up, or None for a crash or a run past `patience` seconds."""
+    context = multiprocessing.get_context("spawn")
+    receiver, sender = context.Pipe(duplex=False)
+    job = cloudpickle.dumps((contestant, argument, small))
+    process = context.Process(target=_contest, args=(job, sender))
+    process.start()
+    sender.close()
+    try:
+        return receiver.recv() if receiver.poll(patience) else None
+    except EOFError:
+        return None
+    finally:
+        process.kill()
+        process.join()
+
+
+def compare(case, patience):
+    """Print one case's line, and return the fastest peer's time over ours."""
+    argument, small = case.make(), case.warm_up() if case.warm_up else None
+    ours = measure(case.ours, argument, small, patience)
+    if ours is None:
+        raise SystemExit(f"{case.name}: persmod gave no answer")
+    peers = {name: measure(peer, argument, small, patience) for name, peer in case.peers.items()}
+    finished = {name: peer for name, peer in peers.items() if peer}
+    for name, peer in finished.items():
+        if case.agree and not case.agree(ours.answer, peer.answer):
+            raise SystemExit(f"{case.name}: the answers of persmod and {name} differ")
+    ratio = min((peer.seconds for peer in finished.values()), default=math.nan) / ours.seconds
+    cells = [
+        f"{name} {run.seconds:.3g} s, {run.megabytes:.0f} MB" if run else f"{name} no answer"
+        for name, run in {"persmod": ours, **peers}.items()
+    ]
+    print(f"{case.name:<34} {ratio:>7.3g}x   {'; '.join(cells)}", flush=True)
+    return ratio
