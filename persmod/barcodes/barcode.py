@@ -1,0 +1,266 @@
+"""The barcode: the one object from which the ranks of all induced maps are read."""
+
+from __future__ import annotations
+
+import math
+import reprlib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from persmod._inputs import as_choice, as_count
+from persmod.algebra.fields import GF, Field, as_field
+from persmod.barcodes import printing
+from persmod.barcodes.intervals import (
+    BIRTH,
+    DEATH,
+    NO_BARS,
+    End,
+    Intervals,
+    as_end,
+    as_intervals,
+    simplest,
+)
+from persmod.errors import InputError, InputTypeError
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_GF2 = GF(2)
+
+
+class Bar(NamedTuple):
+    """One bar of a barcode: its degree, its birth and its death.
+
+    >>> import persmod as pm
+    >>> list(pm.Barcode({1: [(2, 5)]}))
+    [Bar(degree=1, birth=2.0, death=5.0)]
+    """
+
+    degree: int
+    birth: float
+    death: float
+
+
+@dataclass(frozen=True, init=False, repr=False, eq=False)
+class Barcode:
+    """A multiset of bars (birth, death) in each degree.
+
+    An upward bar is alive on [birth, death), and a downward bar on (death, birth]. A bar that
+    never dies has death `inf` upward and `-inf` downward. Bars of length zero are dropped.
+
+    `scale` says whether the values are a "radius" or a "diameter". With a `threshold`, nothing
+    is known past it, and an infinite death means only that the bar was cut off there.
+    `max_degree` is the largest degree given, with or without bars.
+
+    >>> import persmod as pm
+    >>> B = pm.Barcode({0: [(0, 1), (0, 1), (0, float("inf"))], 1: [(2, 3.5)]})
+    >>> B
+    Barcode over GF(2), upward
+      H0: [0, inf), [0, 1) x2
+      H1: [2, 3.5)
+    >>> B[1], len(B)
+    (array([[2. , 3.5]]), 4)
+    """
+
+    direction: str
+    field: Field
+    scale: str | None
+    threshold: End | None
+    max_degree: int
+    _bars: dict[int, Intervals]
+
+    def __init__(
+        self,
+        bars: Mapping[int, Any],
+        *,
+        direction: str = "up",
+        field: Any = _GF2,
+        scale: str | None = None,
+        threshold: Any = None,
+    ) -> None:
+        if not isinstance(bars, Mapping):
+            raise InputTypeError(
+                "bars must map each degree to its (birth, death) pairs, as in {0: [(0, 1)]}, "
+                f"not {reprlib.repr(bars)}"
+            )
+        vars(self).update(direction=as_choice(direction, "direction", ("up", "down")))
+        cut = self.sign * math.inf if threshold is None else as_end(threshold, "threshold")
+        if self.sign * cut == -math.inf:
+            raise InputError(f"threshold {cut} comes before every level of the filtration")
+        checked = {
+            as_count(k, "a degree"): as_intervals(pairs, self.sign, f"the bars of degree {k}")
+            for k, pairs in bars.items()
+        }
+        vars(self).update(
+            field=as_field(field),
+            scale=as_choice(scale, "scale", ("radius", "diameter", None)),
+            threshold=None if math.isinf(cut) else simplest(cut),
+            max_degree=max(checked, default=-1),
+            _bars={k: checked[k] for k in sorted(checked) if checked[k]},
+        )
+        if self.threshold is not None:
+            self._check_cut(cut)
+
+    def _check_cut(self, cut: End) -> None:
+        for degree, bars in self._bars.items():
+            ended = bars.reached(DEATH, cut, self.sign) | np.isinf(bars.floats[:, DEATH])
+            for birth, death in bars.floats[~(bars.reached(BIRTH, cut, self.sign) & ended)][:1]:
+                raise InputError(
+                    f"the bar ({birth}, {death}) of degree {degree} has an end past the threshold "
+                    f"{self.threshold}: leave the threshold out, then call truncate"
+                )
+
+    @property
+    def sign(self) -> int:
+        """1 upward and -1 downward: a level times the sign grows along the filtration.
+
+        >>> import persmod as pm
+        >>> pm.Barcode({0: [(5, 1)]}, direction="down").sign
+        -1
+        """
+        return 1 if self.direction == "up" else -1
+
+    @property
+    def degrees(self) -> tuple[int, ...]:
+        """The degrees that have a bar.
+
+        >>> import persmod as pm
+        >>> pm.Barcode({0: [(0, 1)], 1: [], 2: [(1, 2)]}).degrees
+        (0, 2)
+        """
+        return tuple(self._bars)
+
+    def _in(self, degree: int) -> Intervals:
+        return self._bars.get(as_count(degree, "degree"), NO_BARS)
+
+    def __getitem__(self, degree: int) -> np.ndarray:
+        """The bars of one degree as read-only rows, in order of birth and then of death."""
+        return self._in(degree).floats.view()
+
+    def __iter__(self) -> Iterator[Bar]:
+        return (Bar(k, *ends) for k in self._bars for ends in self[k].tolist())
+
+    def __len__(self) -> int:
+        return sum(map(len, self._bars.values()))
+
+    def exact(self, degree: int) -> tuple[tuple[End, End], ...]:
+        """The rows of `B[degree]` as Fractions. A float is read as the decimal it prints as.
+
+        >>> import persmod as pm
+        >>> from fractions import Fraction
+        >>> pm.Barcode({0: [(0.1, Fraction(1, 3))]}).exact(0)
+        ((Fraction(1, 10), Fraction(1, 3)),)
+        """
+        return self._in(degree).exact()
+
+    def clipped(self, degree: int) -> np.ndarray:
+        """A copy of `B[degree]` in which each bar that was cut off ends at the threshold.
+
+        >>> import persmod as pm
+        >>> pm.Barcode({0: [(1, float("inf"))]}, threshold=4).clipped(0)
+        array([[1., 4.]])
+        """
+        bars = self[degree].copy()
+        if self.threshold is not None:
+            bars[np.isinf(bars)] = float(self.threshold)
+        return bars
+
+    def lengths(self, degree: int) -> np.ndarray:
+        """The length of each row of `B[degree]`, counted only up to the threshold.
+
+        >>> import persmod as pm
+        >>> pm.Barcode({0: [(5, 4), (3, -float("inf"))]}, direction="down", threshold=1).lengths(0)
+        array([1., 2.])
+        """
+        bars = self.clipped(degree)
+        return np.abs(bars[:, DEATH] - bars[:, BIRTH])
+
+    def _known(self, value: Any, name: str) -> End:
+        """`value` exactly, which must not lie past the threshold."""
+        level = as_end(value, name)
+        if self.threshold is not None and self.sign * level > self.sign * as_end(self.threshold):
+            raise InputError(
+                f"the barcode is cut off at {self.threshold}, so nothing is known at "
+                f"{printing.number(level)}: compute it again with a threshold past that"
+            )
+        return level
+
+    def rank(self, s: Any, t: Any) -> tuple[int, ...]:
+        """The rank of the map from level `s` to the later level `t`, in each degree.
+
+        It is the number of bars alive at both. Levels are compared exactly.
+
+        >>> import persmod as pm
+        >>> pm.Barcode({0: [(0, 2), (0, 5)], 1: [(1, 4)]}).rank(1, 2)
+        (1, 1)
+        """
+        first, last = self._known(s, "s"), self._known(t, "t")
+        if self.sign * first > self.sign * last:
+            raise InputError(
+                f"s must come before t in the {self.direction}ward filtration, "
+                f"but s = {s} and t = {t}"
+            )
+        ranks = [0] * (self.max_degree + 1)
+        for degree, bars in self._bars.items():
+            alive = bars.reached(BIRTH, first, self.sign) & ~bars.reached(DEATH, last, self.sign)
+            ranks[degree] = int(np.count_nonzero(alive))
+        return tuple(ranks)
+
+    def betti(self, t: Any) -> tuple[int, ...]:
+        """The number of bars alive at level `t`, in each degree.
+
+        >>> import persmod as pm
+        >>> pm.Barcode({0: [(5, 1), (3, 2)]}, direction="down").betti(3)
+        (2,)
+        """
+        self._known(t, "t")
+        return self.rank(t, t)
+
+    def truncate(self, threshold: Any) -> Barcode:
+        """The barcode of the same filtration stopped at `threshold`.
+
+        >>> import persmod as pm
+        >>> pm.Barcode({1: [(0, 1), (1, 5), (3, 4)]}).truncate(2)
+        Barcode over GF(2), upward, cut off at 2
+          H1: [0, 1), [1, >2)
+        """
+        level = self._known(threshold, "threshold")
+        cut = {degree: bars.cut(level, self.sign) for degree, bars in self._bars.items()}
+        return Barcode(
+            ({self.max_degree: ()} if self.max_degree >= 0 else {}) | cut,
+            direction=self.direction,
+            field=self.field,
+            scale=self.scale,
+            threshold=level,
+        )
+
+    def plot(self, ax: Axes | None = None, *, kind: str = "barcode") -> Axes:
+        """Draw the bars, or with `kind="diagram"` the points (birth, death).
+
+        >>> import persmod as pm
+        >>> pm.Barcode({1: [(2, 3)]}).plot(kind="diagram").get_xlabel()
+        'birth'
+        """
+        from persmod.plot.barcodes import plot_barcode, plot_diagram
+
+        plots = {"barcode": plot_barcode, "diagram": plot_diagram}
+        return plots[as_choice(kind, "kind", plots)](self, ax)
+
+    def _key(self) -> tuple[Any, ...]:
+        bars = tuple((degree, bars.key()) for degree, bars in self._bars.items())
+        return self.direction, self.field, self.scale, self.threshold, bars
+
+    def __eq__(self, other: object) -> bool:
+        return self._key() == other._key() if isinstance(other, Barcode) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._key())
+
+    def __repr__(self) -> str:
+        return printing.as_text(self)
+
+    def _repr_html_(self) -> str:
+        return printing.as_html(self)

@@ -1,0 +1,123 @@
+"""The bars of one degree: float ends for speed, and exact ends where a float falls short."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from numbers import Rational
+from typing import Any
+
+import numpy as np
+
+from persmod._inputs import as_exact, as_floats, as_real
+from persmod.errors import InputError
+
+End = Fraction | float  # a Fraction, or an infinity
+BIRTH, DEATH = 0, 1
+
+
+def as_end(value: Any, name: str = "an end") -> End:
+    """A number exactly, or an infinity. A float is read as the decimal it prints as."""
+    number = as_real(value, name, finite=False)
+    return number if math.isinf(number) else as_exact(value, name)
+
+
+def simplest(end: End) -> End:
+    """The float that prints as `end` if there is one, or else `end` itself."""
+    return float(end) if as_end(float(end)) == end else end
+
+
+@dataclass(frozen=True, eq=False)
+class Intervals:
+    """Bars of positive length, in order of birth and then of death along the filtration."""
+
+    floats: np.ndarray
+    # The same rows exactly, or None when the floats print as the exact ends.
+    fractions: tuple[tuple[End, End], ...] | None = None
+
+    def __post_init__(self) -> None:
+        self.floats.flags.writeable = False
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Intervals, (self.floats, self.fractions)
+
+    def __len__(self) -> int:
+        return len(self.floats)
+
+    def key(self) -> Any:
+        return self.fractions or self.floats.tobytes()
+
+    def exact(self) -> tuple[tuple[End, End], ...]:
+        return self.fractions or tuple((as_end(b), as_end(d)) for b, d in self.floats.tolist())
+
+    def reached(self, column: int, level: End, sign: int) -> np.ndarray:
+        """Which births, or which deaths, have happened by `level`."""
+        ends, nearest = self.floats[:, column], float(level)
+        reached = sign * ends < sign * nearest
+        if math.isinf(nearest):
+            return reached
+        # Rounding keeps order, so only the ends that round as `level` does need exact arithmetic.
+        ties = np.flatnonzero(ends == nearest)
+        if self.fractions:
+            reached[ties] = [sign * self.fractions[i][column] <= sign * level for i in ties]
+        else:
+            reached[ties] = sign * as_end(nearest) <= sign * level
+        return reached
+
+    def cut(self, level: End, sign: int) -> np.ndarray:
+        """The bars born by `level`, with those that outlive it made infinite."""
+        bars = np.array(self.fractions, object) if self.fractions else self.floats.copy()
+        bars[~self.reached(DEATH, level, sign), DEATH] = sign * math.inf
+        return bars[self.reached(BIRTH, level, sign)]
+
+
+NO_BARS = Intervals(np.empty((0, 2)))
+
+
+def as_intervals(bars: Any, sign: int, name: str) -> Intervals:
+    """Check and sort (birth, death) pairs, which run upward if `sign` is 1 and downward if -1."""
+    if isinstance(bars, Iterable) and not hasattr(bars, "__array__"):
+        bars = list(bars)
+        if not bars:
+            return NO_BARS
+    floats = as_floats(bars, name, finite=False)
+    if floats.shape == (0,):
+        return NO_BARS
+    if floats.ndim != 2 or floats.shape[1] != 2:
+        raise InputError(f"{name} must be (birth, death) pairs, but has shape {floats.shape}")
+    for row in np.flatnonzero(np.isinf(floats[:, BIRTH]))[:1]:
+        raise InputError(f"births must be finite, but row {row} of {name} has {floats[row, BIRTH]}")
+
+    exact = _exact_ends(bars, floats)
+    ends = floats if exact is None else exact
+    births, deaths = sign * ends[:, BIRTH], sign * ends[:, DEATH]
+    for row in np.flatnonzero(deaths < births)[:1]:
+        other = "down" if sign > 0 else "up"
+        raise InputError(
+            f"row {row} of {name}, ({ends[row, BIRTH]}, {ends[row, DEATH]}), dies before it is "
+            f'born: bars that run {other}ward belong in a Barcode with direction="{other}"'
+        )
+    kept = ends[births < deaths]
+    if exact is None:
+        # Complex numbers sort as pairs do, and a stable sort is quick on rows already in order.
+        pairs = np.sort((sign * kept).view(np.complex128), axis=0, kind="stable")
+        return Intervals(sign * pairs.view(np.float64) + 0.0)  # adding zero clears -0.0
+    rows = tuple(sorted(map(tuple, kept), reverse=sign < 0))
+    needed = any(isinstance(simplest(end), Fraction) for row in rows for end in row)
+    return Intervals(np.array(rows, np.float64).reshape(-1, 2), rows if needed else None)
+
+
+def _exact_ends(bars: Any, floats: np.ndarray) -> np.ndarray | None:
+    """The ends as an array of objects, or None where `floats` has surely lost nothing."""
+    if not isinstance(bars, list) and np.asarray(bars).dtype.kind == "f":
+        return None
+    given = np.array(bars, object)
+    kinds = set(map(type, given.flat))
+    if not (np.abs(floats[np.isfinite(floats)]) >= 2**53).any():
+        kinds.discard(int)
+    if not any(issubclass(kind, Rational | Decimal) for kind in kinds):
+        return None
+    return np.frompyfunc(as_end, 1, 1)(given)
