@@ -65,6 +65,14 @@ def lowest_bit(context: Any, word: Any) -> Any:
 
 
 @intrinsic
+def highest_bit(context: Any, word: Any) -> Any:
+    """The position of the highest set bit of a 64-bit word, or -1 if there is none."""
+    return numba.int64(word), lambda target, builder, _, args: builder.sub(
+        args[0].type(63), builder.ctlz(args[0], target.get_constant(numba.boolean, False))
+    )
+
+
+@intrinsic
 def _load_shared(context: Any, array: Any, index: Any) -> Any:
     """An entry that another thread writes, so the read must not be hoisted out of a loop."""
 

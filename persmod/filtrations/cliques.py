@@ -1,0 +1,76 @@
+"""The clique complex of a graph, or a subcomplex of it, as arrays."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from persmod._compiled.simplices import children
+from persmod._memory import require_memory
+from persmod._progress import run_chunks
+
+# What a simplex costs for each of its vertices, here and in the reduction that follows.
+_BYTES_PER_VERTEX = 28
+_CHUNK = 2**13
+
+
+class Layer(NamedTuple):
+    """The simplices of one dimension. Column j of `faces` is the facet without vertex j."""
+
+    vertices: np.ndarray
+    faces: np.ndarray
+
+
+def clique_layers(
+    n: int,
+    edges: np.ndarray,
+    top: int,
+    advice: str,
+    keep: Callable[[np.ndarray], np.ndarray] | None = None,
+) -> list[Layer]:
+    """The cliques of dimensions 1 to `top`, or to the first dimension that has none.
+
+    `edges` (int32) has the larger vertex first in each row, and its rows in lexicographic order.
+    So has every layer, which makes its order one of entry if vertices are numbered by entry.
+    `keep` says which rows of an array of simplices to take; those left out get no cofaces.
+    `advice` ends the message of a `TooLargeError`.
+    """
+    layer, n_faces = Layer(edges, np.ascontiguousarray(edges[:, ::-1])), n
+    layers: list[Layer] = []
+    while True:
+        if keep is not None:
+            kept = keep(layer.vertices)
+            layer = Layer(layer.vertices[kept], layer.faces[kept])
+        layers.append(layer)
+        if len(layers) >= top or not len(layer.faces):
+            return layers
+        layer, n_faces = _next_layer(layer, n_faces, advice), len(layer.faces)
+
+
+def _next_layer(layer: Layer, n_faces: int, advice: str) -> Layer:
+    n, width = layer.faces.shape
+    last = np.ascontiguousarray(layer.vertices[:, -1])
+    first = np.zeros(n_faces + 1, np.int64)
+    np.cumsum(np.bincount(layer.faces[:, -1], minlength=n_faces), out=first[1:])
+
+    def fill(parents: np.ndarray, room: int, start: int, stop: int) -> tuple[int, np.ndarray]:
+        found = np.empty((room, width + 1), np.int32)
+        return children(layer.faces, last, first, parents, found, start, stop), found
+
+    # A sample of parents gives the size at once, so that too large a job is refused early.
+    sample = np.arange(0, n, n // _CHUNK + 1)
+    expected = fill(sample, 0, 0, len(sample))[0] * n / len(sample)
+    job = f"a complex with about {expected:,.0f} simplices of dimension {width}"
+    require_memory(expected * (width + 1) * _BYTES_PER_VERTEX, job, advice)
+    everyone = np.arange(n)
+
+    def chunk(start: int, stop: int) -> np.ndarray:
+        count, found = fill(everyone, int(2 * expected * (stop - start) / n), start, stop)
+        return found[:count] if count <= len(found) else fill(everyone, count, start, stop)[1]
+
+    size = _CHUNK if expected > 8 * _CHUNK else n
+    faces = np.concatenate(run_chunks(f"listing {width}-simplices", n, size, chunk))
+    vertices = np.column_stack([layer.vertices.take(faces[:, -1], axis=0), last[faces[:, 0]]])
+    return Layer(vertices, faces)
