@@ -126,3 +126,13 @@ def enclosing_radii(points: np.ndarray, simplices: np.ndarray) -> np.ndarray:
     for row in range(len(simplices)):
         radii[row] = enclosing_radius(points, simplices[row], work)
     return radii
+
+
+@jit
+def central_radii(points: np.ndarray, simplices: np.ndarray, start: int, stop: int) -> np.ndarray:
+    """The `central_radius` of each of `simplices[start:stop]`."""
+    width = simplices.shape[1]
+    work, radii = np.empty((width, width)), np.empty(stop - start)
+    for row in range(start, stop):
+        radii[row - start] = central_radius(points, simplices[row], (1 << width) - 1, work)
+    return radii

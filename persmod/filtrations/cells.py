@@ -6,6 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+# Up to this many cells, plain Python answers long before numba has loaded.
+SMALL = 1000
+
 
 class Cells(NamedTuple):
     """The cells of one dimension, in any order."""

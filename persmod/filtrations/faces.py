@@ -1,0 +1,39 @@
+"""Finding the faces of simplices that are given as rows of vertices."""
+
+from __future__ import annotations
+
+from itertools import combinations
+
+import numpy as np
+
+from persmod._memory import require_memory
+from persmod.filtrations.cells import SMALL
+
+
+def faces_of(
+    simplices: np.ndarray, width: int, known: np.ndarray | None = None
+) -> tuple[np.ndarray, np.ndarray]:
+    """The distinct faces with `width` vertices, and for each simplex the numbers of its own.
+
+    The distinct rows `known` come first. For facets, column j is the one without vertex j.
+    """
+    known = np.empty((0, width), np.int32) if known is None else known
+    choices = np.array(list(combinations(range(simplices.shape[1]), width))[::-1])
+    room = len(known) + len(simplices) * len(choices) + 1
+    if len(known) + len(simplices) <= SMALL:
+        number = {row: i for i, row in enumerate(map(tuple, known.tolist()))}
+        faces = simplices[:, choices].reshape(-1, width).tolist()
+        numbers = np.array([number.setdefault(tuple(f), len(number)) for f in faces], np.int32)
+        found = np.array(list(number), np.int32).reshape(-1, width)
+        return found, numbers.reshape(-1, len(choices))
+
+    from persmod._compiled.rows import number_faces
+
+    job = f"listing the faces of {len(simplices):,} simplices"
+    require_memory(room * (4 * width + 12), job, "use fewer points, a threshold or a lower degree")
+    found = np.empty((room, width), np.int32)
+    found[: len(known)] = known
+    slots = np.full(1 << room.bit_length(), -1, np.int32)
+    simplices = np.require(simplices, np.int32, ["C", "W"])
+    numbers, count = number_faces(simplices, choices, found, len(known), slots)
+    return found[:count], numbers
