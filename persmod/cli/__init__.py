@@ -1,0 +1,40 @@
+"""The `persmod` command."""
+
+from __future__ import annotations
+
+import os
+import signal
+import socket
+import sys
+import threading
+import time
+
+_INTERRUPTED = 130
+_GRACE_SECONDS = 0.4
+
+
+def _end_soon_after_interrupt() -> None:
+    """Python hears Ctrl-C only between calls into C, so a thread ends a process that is deaf."""
+    receiver, sender = socket.socketpair()
+    sender.setblocking(False)
+    signal.set_wakeup_fd(sender.detach())
+
+    def watch() -> None:
+        while receiver.recv(1)[0] != signal.SIGINT:
+            pass
+        time.sleep(_GRACE_SECONDS)
+        os._exit(_INTERRUPTED)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def main() -> int:
+    """Run the command line of this process, and return its exit status."""
+    try:
+        _end_soon_after_interrupt()
+        os.environ["MPLBACKEND"] = "agg"  # pictures go to files, so no display is needed
+        from persmod.cli.app import run
+
+        return run(sys.argv[1:])
+    except KeyboardInterrupt:
+        return _INTERRUPTED

@@ -1,0 +1,145 @@
+"""Telling a table's title, comments and header from its data."""
+
+from __future__ import annotations
+
+import re
+import warnings
+from dataclasses import replace
+from statistics import mode
+
+from persmod.errors import InputError
+from persmod.io.cells import SAMPLE, Cells, Row, is_missing, is_number, trimmed
+
+_SUMMARY = re.compile(r"\s*((grand |sub)?totals?|sum|mean|average):?\s*", re.I)
+
+
+class ReadingNote(UserWarning):
+    """Part of a file was left out, or read in a way that its author should know.
+
+    >>> import persmod as pm
+    >>> issubclass(pm.io.ReadingNote, UserWarning)
+    True
+    """
+
+
+def note(cells: Cells, message: str) -> None:
+    warnings.warn(f"{cells.source}: {message}", ReadingNote, stacklevel=4)
+
+
+def keeping(cells: Cells, kept: list[int] | range) -> Cells:
+    """Only the rows at the positions `kept`."""
+    return replace(cells, lines=[cells.lines[i] for i in kept], rows=[cells.rows[i] for i in kept])
+
+
+def _without_comments(cells: Cells, width: int) -> tuple[Cells, dict[int, Row]]:
+    """The other rows, and the comments by line. A full row such as "#7,1.5" is data."""
+    comments = {
+        line: row
+        for line, row in zip(cells.lines, cells.rows, strict=True)
+        if row[0].startswith("#")
+        and (len(row) != width or row[0].startswith("# ") or cells.separator == " ")
+    }
+    if comments:
+        cells = keeping(cells, [i for i, line in enumerate(cells.lines) if line not in comments])
+    return cells, comments
+
+
+def _unmarked(comment: Row) -> Row:
+    first = comment[0].lstrip("# ")
+    return (first, *comment[1:]) if first else comment[1:]
+
+
+def _names_columns(cells: Cells, row: Row, numeric: list[int], data: Row) -> bool:
+    """Whether `row` has a name above each numeric column of the row `data`."""
+    if cells.separator == " " and len(row) > len(data):
+        return False
+    above = [row[k] if k < len(row) else "" for k in numeric]
+    if any(map(is_number, above)) or all(map(is_missing, row)):
+        return False
+    return 2 * sum(bool(name.strip()) for name in above) > len(above) - (not row[0].strip())
+
+
+def _numbers_columns(rows: list[Row]) -> bool:
+    """Whether the first row is the header 0, 1, 2, ... that pandas writes above decimals."""
+    first = rows[0][not rows[0][0] :]
+    if len(rows) < 2 or first != tuple(map(str, range(len(first)))):
+        return False
+    return not any(cell.lstrip("-").isdigit() for row in rows[1:] for cell in row[-len(first) :])
+
+
+def _find_header(cells: Cells, comments: dict[int, Row], width: int) -> tuple[Row | None, int]:
+    """The header, if there is one, and the position of the first row of data."""
+    rows = list(cells.rows[:SAMPLE])
+    full = [row for row in rows if len(row) >= width]
+    counts = [sum(is_number(row[k]) for row in full) for k in range(width)]
+    numeric = [k for k in range(width) if 0 < 2 * counts[k] >= max(counts)]
+    if not numeric or _numbers_columns(rows):
+        return rows[0], 1
+    scores = [sum(is_number(row[k]) for k in numeric if k < len(row)) for row in rows]
+    first = scores.index(max(scores))
+    data = rows[first]
+    if first and len(rows[first - 1]) == width - 1 and (data[0] == "1" or 0 not in numeric):
+        rows[first - 1] = ("", *rows[first - 1])  # R writes no name above its row names
+    headers = [i for i in range(first) if _names_columns(cells, rows[i], numeric, data)]
+    if len(headers) > 1 and cells.lines[headers[-2]] + 1 == cells.lines[headers[-1]]:
+        raise cells.error(
+            headers[-1],
+            f"{cells.separator.join(rows[headers[-1]])[:40]!r} is not numbers, and the line above "
+            'could be the header too: delete one of them, or start it with "# "',
+        )
+    if headers:
+        return rows[headers[-1]], headers[-1] + 1
+    start = next(i for i, row in enumerate(rows) if i == first or not _is_title(row, width))
+    comment = _unmarked(comments.get(cells.lines[start] - 1, ("",)))
+    named = len(comment) == width and _names_columns(cells, comment, numeric, data)
+    return comment if named else None, start
+
+
+def _is_title(row: Row, width: int) -> bool:
+    words = not is_number(row[0]) and not is_missing(row[0])
+    return words and (len(trimmed(row)) == 1 or len(row) != width)
+
+
+def _check_one_column(cells: Cells, start: int) -> None:
+    """One name above rows such as "1,5" may be a column of decimal commas."""
+    pairs = (re.fullmatch(r"-?\d+(,\d+)?", ",".join(row)) for row in cells.rows[start:])
+    if cells.separator == "," and len(cells.rows[start - 1]) == 1 and all(pairs):
+        raise cells.error(
+            start,
+            f"{','.join(cells.rows[start])!r} may be one number or two: name both columns, or "
+            "write decimal points",
+        )
+
+
+def header_and_body(cells: Cells) -> tuple[Row | None, Cells]:
+    """The header, if there is one, and the rows of data, all of one length."""
+    plain = [row for row in cells.rows[:SAMPLE] if not row[0].startswith("#")] or cells.rows
+    if not plain:
+        raise InputError(f"{cells.source} is empty")
+    with_numbers = [row for row in plain if any(map(is_number, row))] or plain
+    width = mode(len(row) for row in reversed(with_numbers))
+    cells, comments = _without_comments(cells, width)
+    header, start = _find_header(cells, comments, width) if cells.rows else (None, 0)
+    if start == len(cells.rows):
+        raise InputError(f"{cells.source} has no rows of data")
+    if start and header is None:
+        _check_one_column(cells, start)
+    if titles := start - (header is not None):
+        if titles > 0:
+            note(cells, f"skipped the text above the table, up to line {cells.lines[titles - 1]}")
+    body = keeping(cells, range(start, len(cells.rows)))
+    filled = max(len(trimmed(row)) for row in body.rows[:SAMPLE] if len(row) <= width or header)
+    width = max(min(filled, width), len(trimmed(header or ())))
+    if any(_SUMMARY.fullmatch(cell) for cell in body.rows[-1][:1]):
+        raise body.error(-1, f"the row {body.rows[-1][0]!r} sums up the others: remove it")
+    return header and (*header, *[""] * width)[:width], _rectangular(body, width)
+
+
+def _rectangular(body: Cells, width: int) -> Cells:
+    if set(map(len, body.rows)) == {width}:
+        return body
+    for i, row in enumerate(body.rows):
+        if len(row) < width or len(trimmed(row)) > width:
+            shown = body.separator.join(row)[:40]
+            raise body.error(i, f"the table has {width} columns, but {shown!r} has {len(row)}")
+    return replace(body, rows=[row[:width] for row in body.rows])

@@ -1,0 +1,199 @@
+"""Tables of measurements: choosing columns, reading them as numbers, and writing them back."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from persmod.errors import InputError
+from persmod.io.cells import Cells, Row, is_missing, is_number, split_cells
+from persmod.io.files import FilePath, read_text, write_atomically
+from persmod.io.layout import header_and_body, note
+
+Column = str | int
+
+_IDENTIFIER = re.compile(
+    r"(?i:|#|(.*[\W_])?id|id[\W_].*|idx|index|nr|no\.?|row([\W_]?(names?|number|id))?|unnamed: 0)"
+    r"|.*[a-z]I[dD]"
+)
+_LABEL = re.compile(r"(.*[\W_])?(labels?|class|cluster)(_\d+)?", re.I)
+_DATE = re.compile(r"\d{1,4}([-./])\d{1,2}\1\d{1,4}")
+# A number as a spreadsheet may dress it: in brackets, or with a currency, thousands or a unit.
+_QUANTITY = re.compile(r"[^\w#]{0,3}\d[\d.,'\s]*([^\w:/-]{0,3}|°?[^\W\d_]{1,3})")
+
+
+def _is_quantity(cell: str) -> bool:
+    return is_number(cell) or bool(_QUANTITY.fullmatch(cell) and not _DATE.fullmatch(cell))
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Table:
+    r"""The cells of a table file. A column is named in any letter case, or counted from 1.
+
+    `header` is the row of names as written, or None, and `rows` are the cells as written.
+
+    >>> import pathlib, tempfile
+    >>> import persmod as pm
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     _ = pathlib.Path(folder, "a.csv").write_text("Site;Depth\nnorth;1,5\nsouth;2\n")
+    ...     table = pm.io.read_table(f"{folder}/a.csv")
+    >>> table
+    Table of 2 rows: Site, Depth
+    >>> table.numbers("depth"), table.rows[0]
+    (array([1.5, 2. ]), ('north', '1,5'))
+    """
+
+    header: Row | None
+    _body: Cells
+
+    @property
+    def rows(self) -> tuple[Row, ...]:
+        """The rows of data, as text."""
+        return tuple(self._body.rows)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The name of each column. One that has none is called "column 1" and so on."""
+        header = self.header or [""] * len(self._body.rows[0])
+        return tuple(name.strip() or f"column {k + 1}" for k, name in enumerate(header))
+
+    def __len__(self) -> int:
+        return len(self._body.rows)
+
+    def __repr__(self) -> str:
+        return f"Table of {len(self):,} rows: {', '.join(self.names)}"
+
+    def _position(self, column: Column) -> int:
+        names, wanted = self.names, str(column).strip()
+        found = [k for k, name in enumerate(names) if name == wanted] or [
+            k for k, name in enumerate(names) if name.casefold() == wanted.casefold()
+        ]
+        if (isinstance(column, int) or not found) and wanted.isdecimal():
+            found = [int(wanted) - 1] if 1 <= int(wanted) <= len(names) else []
+        if len(found) == 1:
+            return found[0]
+        if found:
+            numbers = " and ".join(str(k + 1) for k in found)
+            raise InputError(
+                f"{self._body.source} has columns {numbers} named {wanted!r}: give the number"
+            )
+        raise InputError(
+            f"{self._body.source} has no column {wanted!r}: its columns are {', '.join(names)} "
+            f"(or 1 to {len(names)})"
+        )
+
+    def name(self, column: Column) -> str:
+        """The name of a column as the file spells it."""
+        return self.names[self._position(column)]
+
+    def numbers(self, column: Column) -> np.ndarray:
+        """One column as finite numbers. An error names the line and the value."""
+        k, body = self._position(column), self._body
+        where = f"column {self.names[k]!r}" if self.header else self.names[k]
+        return body.floats(
+            [row[k] for row in body.rows], lambda i: f"line {body.lines[i]}, {where}"
+        )
+
+    def _reason_to_skip(self, k: int) -> str | None:
+        """Why a column is no coordinate, if it is none."""
+        column = [row[k] for row in self._body.rows]
+        present = [cell for cell in column[:: 1 + len(column) // 500] if not is_missing(cell)]
+        present = [cell.strip() for cell in present or column if not is_missing(cell)]
+        if not present:
+            return "empty"
+        if 2 * sum(map(_is_quantity, present)) < len(present):
+            return "dates" if _DATE.match(present[0]) else "text"
+        if self.header and all(cell.lstrip("-").isdecimal() for cell in present):
+            if _IDENTIFIER.fullmatch(self.header[k].strip()):
+                return "identifiers"
+            if _LABEL.fullmatch(self.header[k].strip()):
+                return "labels"
+        return None
+
+    def coordinates(self, *, exclude: Iterable[Column] = ()) -> tuple[int, ...]:
+        """The numbers of the columns that hold measurements, apart from those in `exclude`.
+
+        Columns of text, dates, identifiers or labels, and empty ones, are left out with a
+        `ReadingNote` warning. A column that is mostly numbers is never left out.
+        """
+        excluded = set(map(self._position, exclude))
+        reasons = {k: self._reason_to_skip(k) for k in range(len(self.names)) if k not in excluded}
+        skipped = ", ".join(f"{self.names[k]!r} ({why})" for k, why in reasons.items() if why)
+        chosen = tuple(k + 1 for k, why in reasons.items() if not why)
+        if not chosen:
+            found = f": it has only {skipped}" if skipped else ""
+            raise InputError(f"{self._body.source} has no column of numbers to use{found}")
+        if skipped:
+            note(self._body, f"left out {skipped}")
+        return chosen
+
+    def points(self, columns: Sequence[Column] | None = None) -> np.ndarray:
+        """An array with a row for each row of the table: `columns`, or else the `coordinates`."""
+        chosen = [columns] if isinstance(columns, str | int) else columns or self.coordinates()
+        if len(set(map(self._position, chosen))) < len(chosen):
+            raise InputError(f"a column is chosen twice among {', '.join(map(str, chosen))}")
+        return np.column_stack([self.numbers(column) for column in chosen])
+
+    def write(self, path: FilePath, added: Mapping[str, Iterable[Any]]) -> None:
+        """Write the table with the columns `added` on its right. A taken name gains a number."""
+        columns = [list(column) for column in added.values()]
+        if any(len(column) != len(self) for column in columns):
+            raise InputError(f"each added column must have {len(self)} values, one for each row")
+        rows: list[Sequence[Any]] = [
+            (*row, *more) for row, *more in zip(self._body.rows, *columns, strict=True)
+        ]
+        if self.header:
+            rows.insert(0, [*self.header, *map(self._unused, added)])
+        by_suffix = {".tsv": "\t", ".csv": ";" if self._body.separator == ";" else ","}
+        write_table(path, rows, separator=by_suffix.get(Path(path).suffix, self._body.separator))
+
+    def _unused(self, name: str) -> str:
+        taken = {name.casefold() for name in self.names}
+        names = [name, *(f"{name}_{n + 2}" for n in range(len(taken)))]
+        return next(name for name in names if name.casefold() not in taken)
+
+
+def read_table(path: FilePath) -> Table:
+    r"""Read a table whose cells are parted by commas, semicolons, tabs, bars or blanks.
+
+    The header is optional. Blank rows, "#" comments and a title above the header are skipped.
+
+    >>> import pathlib, tempfile
+    >>> import persmod as pm
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     _ = pathlib.Path(folder, "a.csv").write_text("x,y\n1,2\n\n3,4\n")
+    ...     pm.io.read_table(f"{folder}/a.csv").points()
+    array([[1., 2.],
+           [3., 4.]])
+    """
+    return Table(*header_and_body(split_cells(read_text(path), str(path))))
+
+
+def _as_text(cell: Any) -> Any:
+    """A cell that a spreadsheet would run as a formula gains an apostrophe."""
+    if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")):
+        return cell if is_number(cell) or is_missing(cell) else f"'{cell}"
+    return cell
+
+
+def write_table(path: FilePath, rows: Iterable[Sequence[Any]], *, separator: str = ",") -> None:
+    r"""Write rows of cells atomically, so that a spreadsheet reads no text as a formula.
+
+    >>> import pathlib, tempfile
+    >>> import persmod as pm
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     pm.io.write_table(f"{folder}/a.csv", [("=1+1", "-2.5", 3)])
+    ...     pathlib.Path(folder, "a.csv").read_text()
+    "'=1+1,-2.5,3\n"
+    """
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=separator, lineterminator="\n")
+    writer.writerows(map(_as_text, row) for row in rows)
+    write_atomically(path, text.getvalue())
