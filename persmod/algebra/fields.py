@@ -225,11 +225,6 @@ class _PrimeField(Field):
             else:
                 target.pop(i, None)
 
-    def _galois(self) -> Any:
-        import galois
-
-        return galois.GF(self.order)
-
     def __repr__(self) -> str:
         return f"GF({self.order})"
 
@@ -271,7 +266,7 @@ class _ExtensionField(_PrimeField):
         if (a < p and b < p) or not (a and b):
             return a * pow(b, exponent, p) % p if a else 0
         if self.order > _TABLE_LIMIT:
-            elements = self._galois()
+            elements = galois_field(self)
             return int(elements(a) * elements(b) ** exponent)
         powers, logarithms = self._tables
         return powers[(logarithms[a] + exponent * logarithms[b]) % len(powers)]
@@ -280,25 +275,25 @@ class _ExtensionField(_PrimeField):
     def _tables(self) -> tuple[list[int], dict[int, int]]:
         import numpy as np
 
-        powers = (self._galois().primitive_element ** np.arange(self.order - 1)).tolist()
+        powers = (galois_field(self).primitive_element ** np.arange(self.order - 1)).tolist()
         return powers, {element: n for n, element in enumerate(powers)}
-
-    def _galois(self) -> Any:
-        return _galois_field(self.order, self.modulus)
 
     def __repr__(self) -> str:
         return f"GF({self.order}{f', modulus {self.modulus}' if self.modulus else ''})"
 
 
 @cache
-def _galois_field(order: int, modulus: int | None) -> Any:
+def galois_field(ring: Ring) -> Any:
+    """The galois package's class for a finite field."""
+    if not isinstance(ring, _PrimeField):
+        raise InputError(f"galois has only finite fields, and {ring} is not one")
     import galois
 
     try:
-        return galois.GF(order, irreducible_poly=modulus)
+        return galois.GF(ring.order, irreducible_poly=getattr(ring, "modulus", None))
     except LookupError:
         raise InputError(
-            f"no Conway polynomial is known for GF({order}): pass GF a galois field of that order"
+            f"no Conway polynomial is known for {ring}: pass GF a galois field of that order"
         ) from None
 
 
@@ -317,7 +312,8 @@ def _field_of_order(order: int) -> Field:
     return _PrimeField(p, p) if p == order else _ExtensionField(p, order)
 
 
-def _is_galois_field(value: Any) -> bool:
+def is_galois_field(value: Any) -> bool:
+    """Whether `value` is a field made by the galois package."""
     return isinstance(value, type) and hasattr(value, "irreducible_poly")
 
 
@@ -334,7 +330,7 @@ def GF(order: Any) -> Field:
     Traceback (most recent call last):
     persmod.errors.InputError: no field has order 6: the order must be a power of a prime
     """
-    if not _is_galois_field(order):
+    if not is_galois_field(order):
         return _field_of_order(as_count(order, "the order of a field"))
     field, polynomial = _field_of_order(order.order), order.irreducible_poly
     if order.degree > 1:
@@ -356,7 +352,7 @@ def as_ring(value: Any, name: str = "field") -> Ring:
     """
     if isinstance(value, Ring):
         return value
-    if _is_galois_field(value):
+    if is_galois_field(value):
         return GF(value)
     raise InputTypeError(f"{name} must be a field such as QQ or GF(2), not {reprlib.repr(value)}")
 

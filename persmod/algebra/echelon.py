@@ -1,0 +1,85 @@
+"""The column reduction R = DV, on bare sparse columns. All elimination over a field is here."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import reduce
+
+from persmod.algebra.fields import Column, Field, Scalar
+from persmod.algebra.sparse import combination
+
+
+class Echelon:
+    """Columns reduced from left to right, until no two end in the same row.
+
+    The last non-zero row of a column is its *low*. Only the steps are recorded: a column of V is
+    worked out from them when it is asked for.
+    """
+
+    def __init__(self, field: Field, columns: Iterable[Column] = ()) -> None:
+        self.field = field
+        self.reduced: list[Column] = []
+        self.pivots: dict[int, int] = {}  # a low, and the column of R that has it
+        self.steps: list[Column] = []  # R[j] = D[j] + the sum of c * R[i] over steps[j] = {i: c}
+        self._transforms: dict[int, Column] = {}
+        for column in columns:
+            self.append(column)
+
+    def reduce(self, column: Column) -> tuple[Column, Column]:
+        """What is left of `column` once its low is no pivot, and the multiples that were added."""
+        field, rest, added = self.field, dict(column), {}
+        while rest and (i := self.pivots.get(low := max(rest))) is not None:
+            earlier = self.reduced[i]
+            added[i] = scalar = field.negate(field.divide(rest[low], earlier[low]))
+            field.add_multiple(rest, scalar, earlier)
+        return rest, added
+
+    def append(self, column: Column) -> bool:
+        """Reduce one more column. True means that it is independent of the earlier ones."""
+        rest, added = self.reduce(column)
+        if rest:
+            self.pivots[max(rest)] = len(self.reduced)
+        self.reduced.append(rest)
+        self.steps.append(added)
+        return bool(rest)
+
+    def transform(self, j: int) -> Column:
+        """Column `j` of V."""
+        known, needed, unseen = self._transforms, set(), [j]
+        while unseen:
+            if (i := unseen.pop()) not in known and i not in needed:
+                needed.add(i)
+                unseen += self.steps[i]
+        for i in sorted(needed):
+            known[i] = combination(known, self.steps[i], self.field) | {i: 1}
+        return known[j]
+
+    def kernel(self) -> list[Column]:
+        """A basis of the kernel of D: the columns of V under the zero columns of R."""
+        return [self.transform(j) for j, column in enumerate(self.reduced) if not column]
+
+    def solve(self, column: Column) -> Column | None:
+        """Some x with Dx = `column`, or None."""
+        rest, added = self.reduce(column)
+        if rest:
+            return None
+        # The sum of c * R[i] is known. Rewrite it in the columns of D, the last one first.
+        solution: Column = {}
+        while added:
+            i = max(added)
+            scalar = added.pop(i)
+            solution[i] = self.field.negate(scalar)
+            self.field.add_multiple(added, scalar, self.steps[i])
+        return solution
+
+    def determinant(self) -> Scalar:
+        """The determinant of an invertible D. It is that of R, a permuted triangular matrix."""
+        entries = (self.reduced[j][low] for low, j in self.pivots.items())
+        product = reduce(self.field.multiply, entries, 1)
+        permutation, cycles = dict(self.pivots), 0
+        while permutation:
+            start, i = permutation.popitem()
+            while i != start:
+                i = permutation.pop(i)
+            cycles += 1
+        return self.field.negate(product) if (len(self.pivots) - cycles) % 2 else product

@@ -1,0 +1,105 @@
+"""Turning users' tables, vectors and labels into sparse columns."""
+
+from __future__ import annotations
+
+import reprlib
+from collections.abc import Iterable, Mapping, Set
+from numbers import Integral
+from typing import Any, TypeVar
+
+from persmod.algebra.fields import GF, Column, Ring, Scalar, is_galois_field, require_same_ring
+from persmod.errors import InputError, InputTypeError
+
+T = TypeVar("T")
+Labels = tuple[Any, ...] | None
+
+
+def ring_of(table: Any) -> Ring | None:
+    """The ring that a `Matrix` or a galois array carries with it."""
+    return GF(type(table)) if is_galois_field(type(table)) else getattr(table, "ring", None)
+
+
+def as_instance(value: Any, name: str, kind: type[T]) -> T:
+    """`value`, which must be a `kind`."""
+    if not isinstance(value, kind):
+        raise InputTypeError(f"{name} must be a {kind.__name__}, not {type(value).__name__}")
+    return value
+
+
+def as_list(values: Any, name: str) -> list[Any]:
+    """The items of an ordered collection. Arrays give plain Python numbers."""
+    items = values.tolist() if hasattr(values, "tolist") else values
+    if isinstance(items, str | bytes | Mapping | Set) or not isinstance(items, Iterable):
+        raise InputTypeError(f"{name} must be a list, not {reprlib.repr(values)}")
+    return list(items)
+
+
+def as_position(value: Any, count: int, noun: str) -> int:
+    """A position among `count` things. A negative one counts from the end."""
+    if not isinstance(value, Integral):
+        raise InputTypeError(f"a {noun} is given by its position, not by {reprlib.repr(value)}")
+    if not -count <= int(value) < count:
+        raise InputError(f"there is no {noun} {value}: the number of {noun}s is {count}")
+    return int(value) % count
+
+
+def as_labels(labels: Any, count: int, name: str) -> Labels:
+    """One label for each of `count` things, or None."""
+    if labels is None:
+        return None
+    listed = tuple(labels if isinstance(labels, str) else as_list(labels, name))
+    if len(listed) != count:
+        raise InputError(f"{name} must have length {count}, not {len(listed)}")
+    return listed
+
+
+def read_entry(value: Any, ring: Ring, i: int, j: int) -> Scalar:
+    """`value` as an element of `ring`, or an error that names its place."""
+    try:
+        return ring(value)
+    except (InputError, InputTypeError) as error:
+        raise type(error)(f"in row {i}, column {j}: {error}") from None
+
+
+def read_table(table: Any, ring: Ring) -> tuple[list[Column], int]:
+    """The columns and the number of rows of nested lists, an array or a scipy sparse matrix."""
+    if own := ring_of(table):
+        require_same_ring(own, ring, "the given entries and their destination")
+    if hasattr(table, "tocoo"):
+        return _read_sparse(table, ring)
+    listed = as_list(table.to_numpy() if hasattr(table, "iloc") else table, "a matrix")
+    rows = [as_list(row, f"row {i} of a matrix") for i, row in enumerate(listed)]
+    width = len(rows[0]) if rows else getattr(table, "shape", (0,))[-1]
+    columns: list[Column] = [{} for _ in range(width)]
+    for i, row in enumerate(rows):
+        if len(row) != width:
+            raise InputError(f"row {i} has length {len(row)}, but row 0 has length {width}")
+        for j, value in enumerate(row):
+            if (type(value) is not int or value) and (entry := read_entry(value, ring, i, j)):
+                columns[j][i] = entry
+    return columns, len(rows)
+
+
+def _read_sparse(table: Any, ring: Ring) -> tuple[list[Column], int]:
+    if table.ndim != 2:
+        raise InputError(f"a matrix must have rows and columns, not shape {table.shape}")
+    stored = table.tocoo()
+    columns: list[Column] = [{} for _ in range(table.shape[1])]
+    for i, j, value in zip(*(a.tolist() for a in (*stored.coords, stored.data)), strict=True):
+        ring.add_multiple(columns[j], read_entry(value, ring, i, j), {i: 1})
+    return columns, table.shape[0]
+
+
+def read_vector(vector: Any, length: int, ring: Ring) -> Column:
+    """A list of `length` numbers as a sparse column."""
+    if own := ring_of(vector):
+        require_same_ring(own, ring, "the vector and the matrix")
+    values = as_list(vector, "a vector")
+    if len(values) != length:
+        raise InputError(f"the vector must have length {length}, not {len(values)}")
+    return {i: entry for i, v in enumerate(values) if (entry := read_entry(v, ring, i, 0))}
+
+
+def dense(column: Column, length: int) -> list[Scalar]:
+    """A sparse column as a list."""
+    return [column.get(i, 0) for i in range(length)]

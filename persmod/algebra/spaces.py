@@ -1,0 +1,276 @@
+"""Vector spaces, subspaces and quotients. Each has a basis, so a vector is a list of numbers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from persmod._inputs import as_count
+from persmod.algebra.fields import QQ, Column, Field, Scalar, as_field, require_same_ring
+from persmod.algebra.matrix import Matrix
+from persmod.algebra.reading import Labels, as_instance, as_labels
+from persmod.errors import InputError
+
+if TYPE_CHECKING:
+    from persmod.algebra.maps import LinearMap
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class VectorSpace:
+    """The space of lists of `dim` elements of `field`. `labels` name its basis vectors.
+
+    >>> import persmod as pm
+    >>> V = pm.VectorSpace(3, pm.GF(2))
+    >>> V, (V / V.span([[1, 1, 0]])).dim
+    (GF(2)^3, 2)
+    """
+
+    dim: int
+    field: Field
+    labels: Labels
+
+    def __init__(self, dim: int, field: Any = QQ, *, labels: Any = None) -> None:
+        dim = as_count(dim, "dim")
+        vars(self).update(dim=dim, field=as_field(field), labels=as_labels(labels, dim, "labels"))
+
+    def span(self, vectors: Any) -> Subspace:
+        """The subspace spanned by a list of vectors.
+
+        >>> import persmod as pm
+        >>> pm.VectorSpace(2).span([[1, 2], [2, 4]]).dim
+        1
+        """
+        return Subspace(Matrix.from_columns(vectors, self.dim, self.field), ambient=self)
+
+    def identity(self) -> LinearMap:
+        """The identity map of the space.
+
+        >>> import persmod as pm
+        >>> pm.VectorSpace(2).identity().rank()
+        2
+        """
+        return _linear_map(Matrix.identity(self.dim, self.field), self, self)
+
+    def __truediv__(self, subspace: Subspace) -> Quotient:
+        return Quotient(self, subspace)
+
+    def __repr__(self) -> str:
+        return f"{self.field}^{self.dim}"
+
+    def _latex(self) -> str:
+        return f"{self.field._latex()}^{{{self.dim}}}" if self.dim else "0"
+
+    def _repr_latex_(self) -> str:
+        return f"${self._latex()}$"
+
+
+def require_same_space(first: VectorSpace, second: VectorSpace, what: str) -> None:
+    """Refuse two different spaces. Plain k^n, with no labels, stands for any of its dimension."""
+    if first is second:
+        return
+    require_same_ring(first.field, second.field, what)
+    is_plain = any(type(space) is VectorSpace and not space.labels for space in (first, second))
+    if first.dim != second.dim:
+        raise InputError(f"{what} have different dimensions, {first.dim} and {second.dim}")
+    if not is_plain and first != second:
+        raise InputError(f"{what} are different spaces, though both have dimension {first.dim}")
+
+
+def _linear_map(matrix: Matrix, domain: VectorSpace, codomain: VectorSpace) -> LinearMap:
+    from persmod.algebra.maps import LinearMap
+
+    return LinearMap(matrix, domain=domain, codomain=codomain)
+
+
+@dataclass(frozen=True, init=False, repr=False, eq=False)
+class Subspace(VectorSpace):
+    """The span of the columns of a matrix, inside the space `ambient`.
+
+    The columns of the matrix `basis` are a basis. Subspaces have `in`, `==`, `<=`, the sum `+`,
+    the intersection `&` and the quotient `/`.
+
+    >>> import persmod as pm
+    >>> U = pm.Subspace(pm.Matrix([[1, 0], [0, 1], [0, 0]]))
+    >>> W = U.ambient.span([[0, 1, 0], [0, 0, 1]])
+    >>> U & W, (U + W).dim, [1, 1, 0] in U
+    (Subspace of dimension 1 in QQ^3, 3, True)
+    """
+
+    ambient: VectorSpace
+    basis: Matrix
+
+    def __init__(self, spanning: Matrix, *, ambient: VectorSpace | None = None) -> None:
+        spanning = as_instance(spanning, "spanning", Matrix)
+        space = VectorSpace(spanning.shape[0], spanning.field, labels=spanning.row_labels)
+        if ambient is not None:
+            ambient = as_instance(ambient, "ambient", VectorSpace)
+            require_same_space(space, ambient, "the space of the columns and the ambient space")
+        reduced = filter(None, spanning._echelon.reduced)
+        vars(self).update(vars(self._unchecked(reduced, ambient or space)))
+
+    @classmethod
+    def _unchecked(cls, columns: Iterable[Column], ambient: VectorSpace) -> Subspace:
+        """The span of columns that end in different rows."""
+        subspace, field = object.__new__(cls), ambient.field
+        basis = Matrix._unchecked(sorted(columns, key=max), ambient.dim, field, ambient.labels)
+        vars(subspace).update(
+            dim=basis.shape[1], field=field, labels=None, ambient=ambient, basis=basis
+        )
+        return subspace
+
+    @property
+    def vectors(self) -> list[list[Scalar]]:
+        """The basis, as a list of vectors of the ambient space.
+
+        >>> import persmod as pm
+        >>> pm.Matrix([[1, 1]]).kernel().vectors
+        [[-1, 1]]
+        """
+        return self.basis.T.tolist()
+
+    @cached_property
+    def inclusion(self) -> LinearMap:
+        """The map from the subspace into the ambient space.
+
+        >>> import persmod as pm
+        >>> pm.Matrix([[1, 1]]).kernel().inclusion([3])
+        [-3, 3]
+        """
+        return _linear_map(self.basis, self, self.ambient)
+
+    def coordinates(self, vectors: Any) -> Any:
+        """The coefficients in `basis` of a vector of the subspace, or of a matrix's columns.
+
+        >>> import persmod as pm
+        >>> pm.Matrix([[1, 1]]).kernel().coordinates([-3, 3])
+        [3]
+        """
+        return _coefficients(self.basis, vectors)
+
+    def span(self, vectors: Any) -> Subspace:
+        """The subspace spanned by vectors that lie in this one, given in the ambient space.
+
+        >>> import persmod as pm
+        >>> plane = pm.Matrix([[1, 1, 1]]).kernel()
+        >>> plane.span([[1, -1, 0]]) <= plane
+        True
+        """
+        spanned = Matrix.from_columns(vectors, self.ambient.dim, self.field)
+        self.coordinates(spanned)
+        return Subspace(spanned, ambient=self.ambient)
+
+    def _beside(self, other: Subspace) -> Matrix:
+        other = as_instance(other, "the other operand", Subspace)
+        require_same_space(self.ambient, other.ambient, "the ambient spaces")
+        return Matrix.hstack([self.basis, other.basis])
+
+    def __contains__(self, vector: Any) -> bool:
+        return self.basis.solve(vector) is not None
+
+    def __add__(self, other: Subspace) -> Subspace:
+        return Subspace(self._beside(other), ambient=self.ambient)
+
+    def __and__(self, other: Subspace) -> Subspace:
+        relations = self._beside(other).kernel().basis.submatrix(range(self.dim))
+        return Subspace(self.basis @ relations, ambient=self.ambient)
+
+    def __le__(self, other: Subspace) -> bool:
+        return self._beside(other).rank() == other.dim
+
+    def __lt__(self, other: Subspace) -> bool:
+        return self <= other and self.dim < other.dim
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Subspace):
+            return NotImplemented
+        alike = (self.field, self.basis.shape) == (other.field, other.basis.shape)
+        return alike and other.basis in self
+
+    def __hash__(self) -> int:
+        return hash((self.ambient.dim, *map(max, self.basis._columns)))
+
+    def __repr__(self) -> str:
+        return f"Subspace of dimension {self.dim} in {VectorSpace.__repr__(self.ambient)}"
+
+    def _repr_latex_(self) -> str:
+        span = rf"\operatorname{{span}} {self.basis._latex()}"
+        return rf"$\displaystyle {span} \subseteq {VectorSpace._latex(self.ambient)}$"
+
+
+def _coefficients(basis: Matrix, vectors: Any) -> Any:
+    found = basis.solve(vectors)
+    if found is None and isinstance(vectors, Matrix):
+        j = next(j for j, v in enumerate(vectors._columns) if basis._echelon.solve(v) is None)
+        raise InputError(f"column {j} does not lie in the subspace")
+    if found is None:
+        raise InputError("the vector does not lie in the subspace")
+    return found
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class Quotient(VectorSpace):
+    """The quotient `space / subspace`. The two may both be subspaces of one ambient space.
+
+    The columns of `representatives` are vectors whose classes are the basis of the quotient.
+
+    >>> import persmod as pm
+    >>> V = pm.VectorSpace(2)
+    >>> Q = V / V.span([[1, 1]])
+    >>> Q, Q.representatives.tolist()
+    (Quotient of dimension 1 over QQ, [[1], [0]])
+    """
+
+    space: VectorSpace
+    subspace: Subspace
+    representatives: Matrix
+    _whole: Matrix
+
+    def __init__(self, space: VectorSpace, subspace: Subspace) -> None:
+        space = as_instance(space, "space", VectorSpace)
+        subspace = as_instance(subspace, "the divisor of a quotient", Subspace)
+        if isinstance(space, Subspace) and subspace.ambient != space:
+            if not subspace <= space:
+                raise InputError("the divisor of a quotient must lie in the space it divides")
+            whole = space.basis
+        else:
+            require_same_space(space, subspace.ambient, "the space and that of the divisor")
+            whole = Matrix.identity(space.dim, space.field).labelled(rows=space.labels)
+        # The lows of a subspace are among those of the space. The others complete its basis.
+        lows = set(map(max, subspace.basis._columns))
+        kept = [j for j, column in enumerate(whole._columns) if max(column) not in lows]
+        super().__init__(len(kept), space.field)
+        representatives = whole.submatrix(columns=kept)
+        vars(self).update(
+            space=space, subspace=subspace, representatives=representatives, _whole=whole
+        )
+
+    @cached_property
+    def _basis(self) -> Matrix:
+        return Matrix.hstack([self.representatives, self.subspace.basis])
+
+    def class_of(self, vectors: Any) -> Any:
+        """The coordinates of the class of a vector, or of the classes of a matrix's columns.
+
+        >>> import persmod as pm
+        >>> V = pm.VectorSpace(2)
+        >>> (V / V.span([[1, 1]])).class_of([5, 2])
+        [3]
+        """
+        found = _coefficients(self._basis, vectors)
+        return found.submatrix(range(self.dim)) if isinstance(found, Matrix) else found[: self.dim]
+
+    @cached_property
+    def projection(self) -> LinearMap:
+        """The map from `space` onto the quotient, which sends a vector to its class.
+
+        >>> import persmod as pm
+        >>> V = pm.VectorSpace(2)
+        >>> (V / V.span([[1, 1]])).projection.matrix.tolist()
+        [[1, -1]]
+        """
+        return _linear_map(self.class_of(self._whole), self.space, self)
+
+    def __repr__(self) -> str:
+        return f"Quotient of dimension {self.dim} over {self.field}"
