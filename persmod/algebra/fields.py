@@ -23,7 +23,7 @@ _TRIAL_DIVISION_LIMIT = 2**32
 _TABLE_LIMIT = 2**16
 
 
-def _rational(value: Any) -> int | Fraction:
+def _rational(value: Any) -> Scalar:
     """An exact number, as an int if it is whole."""
     if type(value) is int:
         return value

@@ -15,7 +15,8 @@ from persmod.algebra.sparse import combination
 
 def _swaps(axis: Axis, order: list[int]) -> list[Step]:
     """The swaps that bring the rows or columns in `order` to the front."""
-    steps, place = [], {}  # place: where a displaced row or column went
+    steps = []
+    place: dict[int, int] = {}  # where the row or column that stood at a position went
     for k, wanted in enumerate(order):
         while wanted < k:
             wanted = place[wanted]

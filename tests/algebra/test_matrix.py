@@ -1,0 +1,122 @@
+import pickle
+from fractions import Fraction
+
+import galois
+import numpy as np
+import pytest
+import scipy.sparse
+import sympy
+from hypothesis import given
+from hypothesis import strategies as st
+
+import persmod as pm
+from persmod import strategies
+from tests.algebra.oracles import all_vectors, vectors_of
+
+small_finite = strategies.matrices(field=strategies.fields(finite=True), max_rows=3, max_columns=3)
+
+
+@given(small_finite)
+def test_kernel_image_and_solve_by_enumeration(A):
+    images = {tuple(x): tuple(A @ x) for x in all_vectors(A.field, A.shape[1])}
+    assert vectors_of(A.kernel()) == {x for x, y in images.items() if not any(y)}
+    assert vectors_of(A.image()) == (reached := set(images.values()))
+    assert A.field.order ** A.rank() == len(reached)
+    for b in all_vectors(A.field, A.shape[0]):
+        x = A.solve(b)
+        assert x is None if tuple(b) not in reached else A @ x == b
+
+
+@given(
+    strategies.matrices(field=pm.QQ, shape=(4, 4)), strategies.matrices(field=pm.QQ, shape=(4, 2))
+)
+def test_arithmetic_agrees_with_sympy(A, B):
+    a, b = A.to_sympy(), B.to_sympy()
+    assert (A.rank(), A.determinant()) == (a.rank(), a.det())
+    assert (A @ B).to_sympy() == a * b
+    assert (A * 0.5 - A.T).to_sympy() == a / 2 - a.T
+    blocks = pm.Matrix.block([[A, B], [B.T, B.T @ B]])
+    assert blocks.to_sympy() == sympy.Matrix([[a, b], [b.T, b.T * b]])
+    assert pm.Matrix.block_diagonal([A, B]).to_sympy() == sympy.diag(a, b)
+    assert A.submatrix([3, 0, 0], [-1, 1]).to_sympy() == a[[3, 0, 0], [3, 1]]
+
+
+@given(strategies.invertible_matrices(field=strategies.fields() | st.just(pm.ZZ)))
+def test_inverse(A):
+    assert A @ A.inverse() == A.inverse() @ A == pm.Matrix.identity(A.shape[0], A.ring)
+    assert A.ring.multiply(A.determinant(), A.inverse().determinant()) == 1
+
+
+@given(strategies.matrices())
+def test_the_reduction_is_reduced_and_its_trace_leads_there(D):
+    found = D.reduction()
+    R, V = found.reduced, found.transform
+    assert R == D @ V
+    assert all(max(V.column(j)) == j and V[j, j] == 1 for j in range(D.shape[1]))
+    lows = [(max(R.column(j)), j) for j in range(D.shape[1]) if R.column(j)]
+    assert sorted(lows) == sorted(found.pivots.items())
+    assert [D, *(after for _, after in found.trace())][-1] == R
+
+
+@given(strategies.matrices(field=pm.QQ))
+def test_conversions_round_trip(A):
+    for converted in A.to_numpy(), A.to_scipy(), A.to_sympy(), np.asarray(A), A:
+        assert pm.Matrix(converted) == A
+    assert pm.Matrix((A * Fraction(2**70, 3)).to_numpy()) == A * Fraction(2**70, 3)
+    assert {pickle.loads(pickle.dumps(A))} == {A}
+
+
+def test_galois_arrays_carry_their_field():
+    array = galois.GF(4)([[2, 3], [1, 1]])
+    A = pm.Matrix(array)
+    assert A.field == pm.GF(4)
+    assert np.array_equal((A @ A).to_galois(), array @ array)
+    with pytest.raises(pm.InputError, match="different fields"):
+        pm.Matrix(array, pm.QQ)
+
+
+def test_repeated_sparse_entries_add_up():
+    stored = scipy.sparse.coo_array(([1, 1, 0], ([0, 0, 1], [0, 0, 0])), shape=(2, 1))
+    assert pm.Matrix(stored, pm.GF(2)).is_zero()
+    assert pm.Matrix(stored).tolist() == [[2], [0]]
+
+
+def test_a_matrix_cannot_be_changed():
+    rows = [[1]]
+    A = pm.Matrix(rows)
+    rows[0][0] = A.tolist()[0][0] = 2
+    with pytest.raises(AttributeError):
+        A.shape = (2, 2)
+    with pytest.raises(TypeError):
+        A.column(0)[0] = 2
+    assert A.tolist() == [[1]]
+
+
+ROW = pm.Matrix([[1, 2]])
+
+
+@pytest.mark.parametrize(
+    "call, message",
+    [
+        (lambda: pm.Matrix([[1, 2], [3]]), "row 1 has length 1"),
+        (lambda: pm.Matrix([1, 2]), "row 0 of a matrix must be a list"),
+        (lambda: pm.Matrix([[1, "x"]]), "row 0, column 1"),
+        (lambda: pm.Matrix([[1]], 2), "must be a field"),
+        (lambda: pm.Matrix([[1]], row_labels="ab"), "row_labels must have length 1"),
+        (lambda: ROW @ ROW, r"shapes \(1, 2\) and \(1, 2\)"),
+        (lambda: ROW + ROW.over(pm.GF(3)), r"QQ and GF\(3\)"),
+        (lambda: ROW * ROW, "A @ B"),
+        (lambda: ROW[0, 2], "no column 2"),
+        (lambda: ROW.solve([1, 2]), "length 1"),
+        (lambda: ROW.inverse(), "square"),
+        (lambda: pm.Matrix([[2]], pm.ZZ).inverse(), "determinant is 2"),
+        (lambda: ROW.over(pm.ZZ).kernel(), "needs a field"),
+        (lambda: ROW.over(pm.GF(3)).smith_form(), "no natural map"),
+        (lambda: (ROW * 0.5).to_scipy(), "dtype=float"),
+        (lambda: pm.Matrix.hstack([ROW, ROW.T]), "different lengths"),
+        (lambda: pm.Matrix.identity(10**12), "memory"),
+    ],
+)
+def test_bad_input_is_named(call, message):
+    with pytest.raises(pm.PersmodError, match=message):
+        call()
