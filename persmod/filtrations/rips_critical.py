@@ -1,0 +1,159 @@
+"""Listing the critical simplices of a flag filtration, on every core."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
+
+import numpy as np
+
+from persmod._compiled.rips_graph import Graph, grow_patch, induced_edges
+from persmod._compiled.rips_matching import Past, Sweep, critical_simplices
+from persmod._memory import require_memory
+from persmod._progress import DONE, STOP, cores, run_together
+from persmod.filtrations.rips_distances import ADVICE
+
+T = TypeVar("T")
+
+_BRIEF_SIMPLICES = 2 * 10**6  # work on a complex with fewer is over before threads would pay
+_PATCH_VERTICES = 1024
+_STRETCHES = 32
+_BYTES_PER_VERTEX = 32  # of a critical simplex, here and in the reduction that follows
+
+
+class Matching:
+    """The Morse matching of `persmod._compiled.rips_matching` on the cliques of a graph.
+
+    A dense graph is swept whole, each core taking stretches of its edges. A sparse one is swept
+    patch by patch, so that sets of vertices stay a few words long.
+    """
+
+    def __init__(self, graph: Graph) -> None:
+        self.graph, self._n, m = graph, len(graph.starts) - 1, len(graph.edges)
+        self._pivots, self._unsettled = np.full(m, -1, np.int32), np.ones(m, bool)
+        self._dense = len(graph.neighbours) == 0
+        if self._dense:
+            self._widest = self._n
+        else:
+            self._patch_of = np.full(self._n, -1, np.int32)
+            self._patches = list(self._grow_patches())
+            # The row of a vertex that owns an edge lies within its patch.
+            self._widest = min(int(np.diff(graph.starts).max()), max(map(len, self._patches)))
+
+    def is_settled(self) -> bool:
+        """Whether no critical simplex is larger than those asked for so far."""
+        return not self._unsettled.any()
+
+    def critical(self, size: int, start: int, stop: int) -> np.ndarray:
+        """The critical simplices with `size` vertices that enter at times start..stop, in order.
+
+        Each row is a time and then increasing vertices. Ask for sizes in turn, from 2.
+        """
+        step = (stop - start) // (1 if self._is_brief(size) else _STRETCHES) + 1
+        tasks = iter(range(start, stop, step) if self._dense else range(len(self._patches)))
+        found = _Found(size)
+
+        def whole(pulse: np.ndarray) -> None:
+            members, times = np.arange(self._n, dtype=np.int32), np.empty(0, np.int32)
+            sweep, entered = _sweep(members, self.graph.edges, times, size), 0
+            for first in tasks:
+                last = min(first + step, stop)
+                self._collect(sweep, entered, first, last, found, pulse)
+                entered, pulse[DONE] = last, pulse[DONE] + last - first
+
+        def patchwise(pulse: np.ndarray) -> None:
+            local = np.full(self._n, -1, np.int32)
+            for label in tasks:
+                if pulse[STOP]:
+                    return
+                sweep = self._patch_sweep(label, size, stop, local)
+                self._collect(sweep, 0, start, len(sweep.edges), found, pulse)
+                pulse[DONE] += 1
+
+        job, total = (whole, stop - start) if self._dense else (patchwise, len(self._patches))
+        self.run(f"matching {size - 1}-simplices", total, size, [job] * cores())
+        return found.in_order()
+
+    def past(self, size: int) -> Past:
+        """Room to find the partners of simplices with `size` vertices."""
+        words = -(-self._widest // 64)
+        return Past(
+            self.graph,
+            self._pivots,
+            edge=np.array([-1, -1]),
+            link=np.empty(words, np.int64),
+            rows=np.empty((self._widest, words), np.int64),
+            filled=np.full(self._widest, -1),
+            node=np.empty((3, words), np.int64),
+            path=np.empty(size, np.int64),
+        )
+
+    def run(self, label: str, total: int, size: int, jobs: Sequence[Callable[..., None]]) -> None:
+        """Share out work on simplices with `size` vertices, or if it is brief do it all here."""
+        if self._is_brief(size):
+            jobs[0](np.zeros(2, np.int64))
+        else:
+            run_together(label, total, jobs)
+
+    def _is_brief(self, size: int) -> bool:
+        return math.comb(self._n, min(max(size, 3), self._n // 2)) < _BRIEF_SIMPLICES
+
+    def _collect(
+        self, sweep: Sweep, entered: int, start: int, stop: int, found: _Found, pulse: np.ndarray
+    ) -> None:
+        room = 1024
+        while entered < stop and not pulse[STOP]:
+            rows = found.room(room)
+            entered, count = critical_simplices(
+                sweep, entered, start, stop, self._pivots, self._unsettled, rows, pulse
+            )
+            found.add(rows[:count])
+            room *= 2
+
+    def _grow_patches(self) -> Iterator[np.ndarray]:
+        members, inside = np.empty(self._n, np.int32), np.zeros(self._n, bool)
+        seed = label = 0
+        while seed < self._n:
+            count, seed = grow_patch(
+                self.graph, seed, _PATCH_VERTICES, label, self._patch_of, members, inside
+            )
+            yield np.sort(members[:count])
+            label += 1
+
+    def _patch_sweep(self, label: int, size: int, stop: int, local: np.ndarray) -> Sweep:
+        members, starts = self._patches[label], self.graph.starts
+        keys = np.empty((starts[members + 1] - starts[members]).sum() // 2, np.int64)
+        keys = keys[: induced_edges(self.graph, members, self._patch_of, label, stop, local, keys)]
+        keys.sort()
+        edges = keys.astype(np.uint32).view(np.uint16).astype(np.int32).reshape(-1, 2)
+        times = np.where(keys & 2**32, keys >> 33, -1).astype(np.int32)
+        return _sweep(members, edges, times, size)
+
+
+def _sweep(members: np.ndarray, edges: np.ndarray, times: np.ndarray, size: int) -> Sweep:
+    words = -(-len(members) // 64)
+    rows, nodes = np.zeros((len(members), words), np.int64), np.empty((size, 3, words), np.int64)
+    return Sweep(members, edges, times, rows, nodes, np.empty(size, np.int64))
+
+
+class _Found:
+    """The critical simplices that threads have found, kept within memory."""
+
+    def __init__(self, size: int) -> None:
+        self._size, self._count = size, 0
+        self._parts = [np.empty((0, size + 1), np.int32)]
+
+    def room(self, rows: int) -> np.ndarray:
+        job = f"a Rips filtration with over {self._count:,} critical {self._size - 1}-simplices"
+        require_memory((self._count + rows) * self._size * _BYTES_PER_VERTEX, job, ADVICE)
+        return np.empty((rows, self._size + 1), np.int32)
+
+    def add(self, rows: np.ndarray) -> None:
+        self._parts.append(rows.copy())
+        self._count += len(rows)
+
+    def in_order(self) -> np.ndarray:
+        rows = np.concatenate(self._parts)
+        rows[:, 1:].sort()
+        return rows.take(rows[:, 0].argsort(kind="stable"), axis=0)
