@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from persmod._memory import require_memory
-from persmod.filtrations.cells import SMALL
+from persmod.filtrations.cells import is_small
 
 
 def faces_of(
@@ -20,7 +20,7 @@ def faces_of(
     known = np.empty((0, width), np.int32) if known is None else known
     choices = np.array(list(combinations(range(simplices.shape[1]), width))[::-1])
     room = len(known) + len(simplices) * len(choices) + 1
-    if len(known) + len(simplices) <= SMALL:
+    if is_small(len(known) + len(simplices)):
         number = {row: i for i, row in enumerate(map(tuple, known.tolist()))}
         faces = simplices[:, choices].reshape(-1, width).tolist()
         numbers = np.array([number.setdefault(tuple(f), len(number)) for f in faces], np.int32)

@@ -1,4 +1,10 @@
-"""The persistence pairs of a filtered complex that is held as arrays of facets."""
+"""The persistence pairs of a filtered complex that is held as arrays of facets.
+
+There are `n` vertices, and the cells of each dimension are numbered in order of entry. Row i of
+`faces[k]` (int32, C order) lists the facets of the i-th (k+1)-cell, with alternating signs. The
+field has the characteristic `p`. A *pairing* gives, for each degree k, the k-cells that create a
+class and the (k+1)-cells that end it, or -1. It leaves out degrees above the dimension.
+"""
 
 from __future__ import annotations
 
@@ -6,37 +12,155 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from persmod._compiled.components import elder_merges
-from persmod._compiled.reduction import coboundary, column_pivots
-from persmod._progress import run
+from persmod._memory import require_memory
+from persmod._progress import meter, run
+from persmod.algebra.echelon import Echelon
+from persmod.algebra.fields import GF, QQ, Column, Field
+from persmod.filtrations.cells import is_small
+
+Pairing = list[tuple[np.ndarray, np.ndarray]]
+
+_BYTES_PER_EXACT_ENTRY = 250
+
+
+def compiles(p: int) -> bool:
+    """Whether compiled routines do the arithmetic of this characteristic."""
+    return 0 < p < 2**31
 
 
 def persistence_pairs(
-    n: int, faces: Sequence[np.ndarray], max_degree: int, p: int
-) -> list[tuple[np.ndarray, np.ndarray]]:
-    """For each degree k, the k-cells that create a class and the (k+1)-cells that end it, or -1.
+    n: int, faces: Sequence[np.ndarray], max_degree: int, p: int, *, embedded: bool = False
+) -> Pairing:
+    """The pairing of a filtered complex.
 
-    There are `n` vertices, and the cells of each dimension are numbered in order of entry. Row i
-    of `faces[k]` (int32, C order) lists the facets of the i-th (k+1)-cell, with alternating signs.
-    Degrees above `max_degree` or the dimension are left out. `p` is a prime below 2**31.
+    `embedded` promises that it lies in a Euclidean space of its own dimension, `len(faces)`.
     """
     pairs = []
+    counts = [n, *map(len, faces), 0]
+    top, dual = len(faces) - 1, None
+    if embedded and 0 < top <= max_degree and not is_small(sum(counts)):
+        dual = _deaths_by_duality(faces[top], counts[top])
     destroyer = np.zeros(n, bool)
     for degree in range(min(max_degree, len(faces)) + 1):
-        n = len(destroyer)
-        n_above = len(faces[degree]) if degree < len(faces) else 0
-        if not n_above:
-            death = np.full(n, -1)
-        elif degree == 0:
-            death = elder_merges(n, faces[0])[0]
+        if not counts[degree + 1]:
+            death = np.full(counts[degree], -1)
+        elif dual is not None and degree == top:
+            death = dual
+        elif dual is not None and degree == top - 1 > 0:
+            # A cell that is known to create a class ends none.
+            rest = np.append(np.flatnonzero(dual < 0), -1)
+            death = rest[_deaths(faces[degree].take(rest[:-1], axis=0), destroyer, p)]
         else:
-            # Cohomology has the same pairs, and skips the cells that ended a class a degree below.
-            matrix, cleared = coboundary(faces[degree], n), destroyer[::-1].copy()
-            label = f"reducing degree {degree}"
-            pivots = run(label, n, column_pivots, *matrix, n_above, cleared, p)[::-1]
-            death = np.where(pivots < 0, -1, n_above - 1 - pivots)
+            death = _deaths(faces[degree], destroyer, p)
         creators = np.flatnonzero(~destroyer)
         pairs.append((creators, death[creators]))
-        destroyer = np.zeros(n_above, bool)
+        destroyer = np.zeros(counts[degree + 1], bool)
         destroyer[death[death >= 0]] = True
     return pairs
+
+
+def image_pairs(
+    n: int, faces: Sequence[np.ndarray], orders: Sequence[np.ndarray], max_degree: int, p: int
+) -> Pairing:
+    """The pairing of the image in this complex of a subcomplex that is filtered later.
+
+    `orders[k]` lists the k-cells of the subcomplex in their order of entry there. A class is born
+    when its creator enters the subcomplex, and dies when its destroyer enters the whole complex.
+    If that is no later, there is no bar. See Bauer and Schmahl, "Efficient computation of image
+    persistence" (2023).
+    """
+    pairs = []
+    counts = [n, *map(len, faces), 0]
+    order, cleared = completed(orders[0], n), np.zeros(n, bool)
+    for degree in range(min(max_degree, len(faces)) + 1):
+        creators = np.flatnonzero(~cleared[: len(orders[degree])])
+        if degree == len(faces):
+            pairs.append((order[creators], np.full(len(creators), -1)))
+            break
+        mixed = positions(order)[faces[degree]]
+        pairs.append((order[creators], _deaths(mixed, cleared, p)[creators]))
+        if degree < max_degree:
+            order = completed(orders[degree + 1], counts[degree + 1])
+            death = _deaths(mixed.take(order, axis=0), cleared, p)
+            cleared = np.zeros(len(order), bool)
+            cleared[death[death >= 0]] = True
+    return pairs
+
+
+def positions(order: np.ndarray) -> np.ndarray:
+    """The inverse of a permutation."""
+    inverse = np.empty(len(order), np.int32)
+    inverse[order] = np.arange(len(order), dtype=np.int32)
+    return inverse
+
+
+def boundary_columns(faces: np.ndarray, field: Field) -> list[Column]:
+    """The boundaries of the cells whose facets are the rows of `faces`."""
+    _require_exact_room(faces, field)
+    signs = [field.from_integer((-1) ** j) for j in range(faces.shape[1])]
+    return [dict(zip(row, signs, strict=True)) for row in faces.tolist()]
+
+
+def _require_exact_room(faces: np.ndarray, field: Field) -> None:
+    require_memory(
+        faces.size * _BYTES_PER_EXACT_ENTRY,
+        f"an exact matrix over {field} for {len(faces):,} cells",
+        "use a smaller filtration, or ask only for a barcode, over GF(p) with p below 2**31",
+    )
+
+
+def completed(order: np.ndarray, n: int) -> np.ndarray:
+    """Some of the numbers below `n`, followed by the others."""
+    missing = np.ones(n, bool)
+    missing[order] = False
+    return np.concatenate([order, np.flatnonzero(missing)])
+
+
+def _deaths(faces: np.ndarray, cleared: np.ndarray, p: int) -> np.ndarray:
+    """For each facet, the column of the reduced boundary matrix that ends in it, or -1.
+
+    Reducing the coboundary backwards gives the same pairs, and can skip the `cleared` facets,
+    which ended a class a degree below.
+    """
+    n, n_above = len(cleared), len(faces)
+    is_graph = faces.shape[1] == 2
+    if is_small(n + n_above) or not (is_graph or compiles(p)):
+        return _exact_deaths(faces, cleared, GF(p) if p else QQ)
+
+    from persmod._compiled.components import elder_merges
+    from persmod._compiled.reduction import coboundary, column_pivots
+
+    if is_graph:
+        return elder_merges(n, faces)[0]
+    matrix, skipped = coboundary(faces, n), cleared[::-1].copy()
+    pivots = run(f"reducing {n:,} columns", n, column_pivots, *matrix, n_above, skipped, p)[::-1]
+    return np.where(pivots < 0, -1, n_above - 1 - pivots)
+
+
+def _exact_deaths(faces: np.ndarray, cleared: np.ndarray, field: Field) -> np.ndarray:
+    _require_exact_room(faces, field)
+    # Rows are negated, so that the last row of a column is its earliest cofacet.
+    columns: list[Column] = [{} for _ in cleared]
+    for j, facets in enumerate(faces.T.tolist()):
+        sign = field.from_integer((-1) ** j)
+        for cell, facet in enumerate(facets):
+            columns[facet][-cell] = sign
+    live, echelon = np.flatnonzero(~cleared)[::-1], Echelon(field)
+    with meter(f"reducing over {field}", len(live)) as report:
+        for done, facet in enumerate(live.tolist()):
+            echelon.append(columns[facet])
+            report(done)
+    death = np.full(len(cleared), -1)
+    death[live[list(echelon.pivots.values())]] = [-row for row in echelon.pivots]
+    return death
+
+
+def _deaths_by_duality(faces: np.ndarray, n: int) -> np.ndarray:
+    """`_deaths` for cells that fill their space: backwards in time, voids merge like components."""
+    from persmod._compiled.components import elder_merges
+    from persmod._compiled.duality import dual_graph
+
+    merges = elder_merges(len(faces) + 1, dual_graph(faces, n))[0][:0:-1]
+    death = np.full(n, -1)
+    death[n - 1 - merges] = np.arange(len(faces))
+    return death
