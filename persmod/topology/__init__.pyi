@@ -16,6 +16,7 @@ from .laplacians import laplacian_image as laplacian_image
 from .laplacians import laplacian_image_rank as laplacian_image_rank
 from .maps import SimplicialMap as SimplicialMap
 from .maps import inclusion as inclusion
-from .sequences import ExactSequence as ExactSequence
+from .sequences import LongExactSequence as LongExactSequence
+from .sequences import MapSequence as MapSequence
 from .sequences import long_exact_sequence as long_exact_sequence
 from .sequences import mayer_vietoris as mayer_vietoris

@@ -31,7 +31,9 @@ def nerve(cover: Iterable[Iterable[Any]] | Mapping[Any, Iterable[Any]]) -> Simpl
         try:
             distinct = set(points)
         except TypeError as error:
-            raise InputTypeError(f"the points of member {name!r} must be hashable: {error}") from None
+            raise InputTypeError(
+                f"the points of member {name!r} must be hashable: {error}"
+            ) from None
         for point in distinct:
             holders[point].append(name)
     return SimplicialComplex(set(map(tuple, holders.values())))

@@ -15,6 +15,7 @@ from persmod._memory import require_memory
 from persmod.errors import InputError, InputTypeError
 
 if TYPE_CHECKING:
+    from persmod.topology.morse import Matching
     from persmod.topology.skeleta import FaceArrays
 
 Simplex = tuple[Any, ...]
@@ -221,6 +222,12 @@ class Faces:
         from persmod.topology.skeleta import face_arrays
 
         return face_arrays(self._corners, self._sizes, len(self._vertices), self._require_room)
+
+    @cached_property
+    def _matching(self) -> Matching:
+        from persmod.topology.morse import Matching
+
+        return Matching(self)
 
     def _require_room(self, size: float) -> None:
         job = f"listing the faces of a complex of dimension {self.dim}"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from itertools import accumulate, combinations, permutations, product
+from itertools import accumulate, combinations, pairwise, permutations, product
 from typing import Any
 
 from persmod._inputs import as_choice, as_count
@@ -214,21 +214,35 @@ def polygon(word: str) -> SimplicialComplex:
     if not (word.isascii() and word.isalpha()):
         raise InputError(f"the word must be letters only, such as 'abAB', not {word!r}")
     require_facets(9 * len(word), 6, "the polygon")
-    # Each side is cut in three, with points (letter, 0) to (letter, 3). Corners share a set.
+    return SimplicialComplex(_disc(_rim(word))).relabel()
+
+
+def _rim(word: str) -> list[tuple[str, int]]:
+    """The vertices round a polygon. A side is cut in three, by (letter, 0) to (letter, 3)."""
     sides = [[(c.lower(), i if c.islower() else 3 - i) for i in range(4)] for c in word]
     glued = {point: {point} for side in sides for point in side}
     for i, side in enumerate(sides):
         corner = glued[sides[i - 1][-1]] | glued[side[0]]
         glued.update(dict.fromkeys(corner, corner))
-    rim = [min(glued[point]) for side in sides for point in side[:-1]]
-    # A ring of inner vertices keeps the triangles along glued sides apart.
-    ring = [("inner", i) for i in range(len(rim))]
-    triangles = []
-    for i in range(len(rim)):
-        triangles.append((rim[i - 1], rim[i], ring[i - 1]))
-        triangles.append((rim[i], ring[i - 1], ring[i]))
-    triangles += [(ring[0], ring[i - 1], ring[i]) for i in range(2, len(ring))]
-    return SimplicialComplex(triangles).relabel()
+    return [min(glued[point]) for side in sides for point in side[:-1]]
+
+
+def _disc(rim: list[tuple[str, int]]) -> list[tuple[Any, ...]]:
+    """Triangles that fill a closed path, which may visit a vertex many times.
+
+    The path is cut into at least three arcs of distinct vertices. Each arc is joined to its own
+    inner vertex, which keeps the triangles apart, and the inner vertices span a polygon.
+    """
+    arcs = [[rim[-1]]]
+    for vertex in rim:
+        if vertex in arcs[-1] or len(arcs[-1]) > len(rim) // 3:
+            arcs.append([arcs[-1][-1]])
+        arcs[-1].append(vertex)
+    inner = [("inner", i) for i in range(len(arcs))]
+    triangles = [(inner[0], a, b) for a, b in pairwise(inner[1:])]
+    for i, arc in enumerate(arcs):
+        triangles += [(inner[i], a, b) for a, b in pairwise([inner[i - 1], *arc])]
+    return triangles
 
 
 def dunce_hat() -> SimplicialComplex:
