@@ -76,11 +76,13 @@ def as_floats(values: Any, name: str, *, finite: bool = True) -> np.ndarray:
     return array
 
 
-def as_points(points: Any, name: str = "X") -> np.ndarray:
+def as_points(points: Any, name: str = "X", *, dim: int | None = None) -> np.ndarray:
     """Finite points as the rows of a new array. A flat sequence is points on a line."""
     array = as_floats(points, name)
     if array.ndim not in (1, 2):
         raise InputError(f"{name} must have one row for each point, not shape {array.shape}")
     if array.size == 0:
         raise InputError(f"{name} is empty (shape {array.shape}): at least one point is needed")
+    if dim is not None and array.size != dim * len(array):
+        raise InputError(f"{name} must have rows of {dim} coordinates, not shape {array.shape}")
     return array.reshape(len(array), -1)

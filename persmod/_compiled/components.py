@@ -35,3 +35,24 @@ def elder_merges(n: int, edges: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
             old, young = min(a, b), max(a, b)
             parent[young], death[young], elder[young] = old, edge, old
     return death, elder
+
+
+@jit
+def lesser_peaks(death: np.ndarray, elder: np.ndarray, score: np.ndarray) -> np.ndarray:
+    """For each merge of `elder_merges`, the best score in whichever component has the lower best.
+
+    A component that never ends gets its own best score.
+    """
+    best, lesser = score.copy(), score.copy()
+    ended = np.full(death.max() + 1, -1, np.int32)
+    for vertex in range(len(death)):
+        if death[vertex] >= 0:
+            ended[death[vertex]] = vertex
+    for young in ended:
+        if young >= 0:
+            lesser[young] = min(best[young], best[elder[young]])
+            best[elder[young]] = max(best[young], best[elder[young]])
+    for vertex in range(len(death)):
+        if death[vertex] < 0:
+            lesser[vertex] = best[vertex]
+    return lesser

@@ -1,0 +1,85 @@
+"""Visiting the points within a fixed distance of a centre, in a grid of cells that wide."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from persmod._compiled.jit import jit, leaf, lowest_bit, popcount
+from persmod._compiled.lanes import LANES, within
+
+
+class Grid(NamedTuple):
+    """Points and centres, each as padded columns in the order of their cells."""
+
+    points: np.ndarray
+    centres: np.ndarray
+    cell: np.ndarray  # of each centre
+    runs: np.ndarray  # for each cell, the (start, stop) ranges of the points in and around it
+    limit: float  # on the squared distance of neighbours
+
+
+@leaf
+def neighbours_from(grid: Grid, centre: int, start: int, stop: int) -> int:
+    """Which of the next `LANES` points of a run are neighbours of a centre, as bits."""
+    in_run = (1 << min(stop - start, LANES)) - 1
+    return within(grid.points, start, grid.centres, centre, grid.limit) & in_run
+
+
+@leaf
+def squared_distance(grid: Grid, centre: int, point: int) -> float:
+    total = 0.0
+    for axis in range(len(grid.points)):
+        gap = grid.points[np.uint64(axis), np.uint64(point)] - grid.centres[axis, np.uint64(centre)]
+        total += gap * gap
+    return total
+
+
+@jit
+def count_neighbours(grid: Grid, centres: np.ndarray) -> int:
+    """The total number of neighbours of some centres."""
+    count = 0
+    for centre in centres:
+        runs = grid.runs[grid.cell[centre]]
+        for run in range(len(runs)):
+            for start in range(runs[run, 0], runs[run, 1], LANES):
+                count += popcount(neighbours_from(grid, centre, start, np.int64(runs[run, 1])))
+    return count
+
+
+@jit
+def kernel_sums(
+    grid: Grid,
+    square: float,
+    power: int,
+    weights: np.ndarray,
+    sums: np.ndarray,
+    first: int,
+    last: int,
+) -> None:
+    """For the kernel K = (1 - distance² / square)^power, fill rows `first:last` of `sums`.
+
+    Each point has weights (a, b, c), and each centre gets the sums of Ka, Kb, Kc and K²a.
+    """
+    for centre in range(first, last):
+        a = b = c = squares = 0.0
+        runs = grid.runs[grid.cell[centre]]
+        for run in range(len(runs)):
+            stop = np.int64(runs[run, 1])
+            for start in range(runs[run, 0], stop, 4 * LANES):
+                found = 0
+                for block in range(start, min(start + 4 * LANES, stop), LANES):
+                    found |= neighbours_from(grid, centre, block, stop) << (block - start)
+                while found:
+                    point = np.uint64(start + lowest_bit(found))
+                    found &= found - 1
+                    base = max(1 - squared_distance(grid, centre, point) / square, 0.0)
+                    k = 1.0
+                    for _ in range(power):
+                        k *= base
+                    a += k * weights[point, 0]
+                    b += k * weights[point, 1]
+                    c += k * weights[point, 2]
+                    squares += k * k * weights[point, 0]
+        sums[centre, 0], sums[centre, 1], sums[centre, 2], sums[centre, 3] = a, b, c, squares

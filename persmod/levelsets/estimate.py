@@ -1,0 +1,273 @@
+"""The estimated homology of all level sets, and the questions it answers."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from persmod._inputs import as_count, as_exact
+from persmod.algebra.fields import Field
+from persmod.barcodes.barcode import Barcode
+from persmod.errors import InputError
+from persmod.levelsets import report
+from persmod.levelsets.kernel_estimates import Estimate, KernelRegression
+from persmod.levelsets.levels import ManifoldEstimate, constant_ranges, discretize, recover_manifold
+from persmod.levelsets.significance import significant_bars
+from persmod.levelsets.sweep import Sweep
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from persmod.algebra import LinearMap
+    from persmod.levelsets.filtration import LevelSetFiltration
+    from persmod.modules import PersistenceModule
+    from persmod.topology import SimplicialComplex
+
+
+@dataclass(frozen=True, eq=False, repr=False, init=False)
+class HomologyEstimate:
+    """The homology of the level sets {f ≥ L} at every level, from `estimate_homology`.
+
+    `barcode` has every bar, over `field`. `function` is the kernel estimate of f, of bandwidth
+    `radius`, and `values` is that estimate at `points`. `response` is y, or None for a density.
+
+    >>> import persmod as pm
+    >>> pm.estimate_homology(pm.samples.circle(seed=0).X)
+    Level sets of the density: 2,000 points in dimension 2
+    radius 0.1... (chosen from the data), epanechnikov kernel, Rips complex, over GF(2)
+    features (1, 1): 1 peak, 1 loop
+    ...
+    """
+
+    barcode: Barcode
+    field: Field
+    function: Estimate
+    radius: float
+    radius_chosen: bool
+    standardized: bool
+    points: np.ndarray
+    response: np.ndarray | None
+    values: np.ndarray
+    _sweep: Sweep
+
+    def __init__(self, sweep: Sweep, radius_chosen: bool, standardized: bool) -> None:
+        function = sweep.estimate
+        vars(self).update(
+            barcode=sweep.barcode(),
+            field=sweep.field,
+            function=function,
+            radius=function.radius,
+            radius_chosen=radius_chosen,
+            standardized=standardized,
+            points=function.points,
+            response=function.response if isinstance(function, KernelRegression) else None,
+            values=function.values,
+            _sweep=sweep,
+        )
+
+    @cached_property
+    def significant(self) -> Barcode:
+        """The bars that are too long to come from noise, and one component.
+
+        >>> import persmod as pm
+        >>> len(pm.estimate_homology(pm.samples.blobs(seed=0).X).significant)
+        3
+        """
+        return self._sweep.barcode(significant_bars(self._sweep))
+
+    @property
+    def features(self) -> tuple[int, ...]:
+        """The number of significant bars in each degree: the peaks, loops and voids of f.
+
+        They need not all be there at one level.
+
+        >>> import persmod as pm
+        >>> pm.estimate_homology(pm.samples.sphere(seed=0).X).features
+        (1, 0, 1)
+        """
+        return tuple(len(self.significant[k]) for k in range(self.barcode.max_degree + 1))
+
+    @property
+    def ranges(self) -> list[tuple[float, float, tuple[int, ...]]]:
+        """From the top down, each range (low, high] of levels with its significant Betti numbers.
+
+        >>> import persmod as pm
+        >>> [betti for _, _, betti in pm.estimate_homology(pm.samples.circle(seed=0).X).ranges]
+        [(1, 0), (1, 1), (1, 0)]
+        """
+        return constant_ranges(self.significant)
+
+    @cached_property
+    def cautions(self) -> tuple[str, ...]:
+        """Reasons to doubt the answer: too thin a sample, or columns on very different scales.
+
+        >>> import persmod as pm
+        >>> pm.estimate_homology(pm.samples.gaussian(200, dim=10, seed=0).X).cautions
+        ('The sample is too thin for dimension 10 to support an answer: ...',)
+        """
+        return report.cautions(self._sweep)
+
+    def betti(self, level: Any, eps: Any = None) -> tuple[int, ...]:
+        """The estimated Betti numbers of {f ≥ level}, by degree.
+
+        They are the ranks of the map from the complex at `level + eps` to that at `level - eps`.
+        For a density, `eps` is below `level / 2`. Without it, the significant bars are counted.
+
+        >>> import persmod as pm
+        >>> ring = pm.samples.ring(seed=0)
+        >>> pm.estimate_homology(ring.X, ring.y, radius=0.01).betti(level=0.5, eps=0.2)
+        (1, 1)
+        """
+        if eps is None:
+            return self.significant.betti(self._known(as_exact(level, "level"), "level"))
+        return self.barcode.rank(*self._window(level, eps))
+
+    def discretized(self, eps: Any = None) -> Barcode:
+        """The barcode seen only at the multiples of 2ε, as in the paper's Theorem 3.7.
+
+        By default 2ε is the length of the longest finite bar that is not significant.
+
+        >>> import persmod as pm
+        >>> pm.estimate_homology([0, 1, 2], [0.7, 0.1, 0.4], radius=0.5).discretized(eps=0.1)
+        Barcode over GF(2), downward
+          H0: (-inf, 0.6], (0, 0.4]
+        """
+        if eps is not None:
+            return discretize(self.barcode, as_exact(eps, "eps", positive=True))
+        noise = self._sweep.barcode([~chosen for chosen in significant_bars(self._sweep)])
+        lengths = np.concatenate([[0], *(noise.lengths(k) for k in noise.degrees)])
+        longest = lengths[np.isfinite(lengths)].max()
+        return self.discretized(longest / 2) if longest else self.barcode
+
+    def manifold(self, dim: int, eps: Any = None) -> ManifoldEstimate:
+        """The Betti numbers of a closed, connected, orientable manifold that the sample is near.
+
+        This is the paper's procedure P2. Levels fall in steps of 2ε, and the answer is the estimate
+        one step after β_dim first is 1. The theorem needs a range of levels 8ε wide, so by default
+        ε is an eighth of the longest significant bar of degree `dim`.
+
+        >>> import persmod as pm
+        >>> pm.estimate_homology(pm.samples.torus(seed=0).X).manifold(dim=2).betti
+        (1, 2, 1)
+        """
+        dim = self._as_degree(dim, "dim")
+        if eps is None:
+            bars = np.maximum(self.significant.clipped(dim), self._lowest)
+            if not np.ptp(bars, axis=1).any():
+                raise InputError(
+                    f"no bar of degree {dim} is significant, so the sample shows no closed "
+                    f"manifold of dimension {dim}: check dim, or use more points or another radius"
+                )
+            eps = float(f"{np.ptp(bars, axis=1).max() / 8:.3g}")
+        bottom = 0 if self.response is None else -math.inf
+        return recover_manifold(self.barcode, dim, as_exact(eps, "eps", positive=True), bottom)
+
+    @cached_property
+    def filtration(self) -> LevelSetFiltration:
+        """The complexes at all levels as a filtration, with its pairs, cycles and modules.
+
+        >>> import persmod as pm
+        >>> pm.estimate_homology([0, 1, 2], [3, 1, 2], radius=0.5).filtration.pairs()[1]
+        PersistencePair(degree=0, birth=2.0, death=1.0, birth_simplex=(2,), death_simplex=(0, 1))
+        """
+        from persmod.levelsets.filtration import LevelSetFiltration
+
+        return LevelSetFiltration(self._sweep)
+
+    def complex_at(self, level: Any, *, collapsed: bool = False) -> SimplicialComplex:
+        """The complex of the points whose estimate is at least `level`, named by their rows.
+
+        It stops one dimension above the highest degree. With `collapsed`, it is a far smaller
+        subcomplex that has the same homology, and the same maps between levels.
+
+        >>> import persmod as pm
+        >>> pm.estimate_homology([0, 1, 2, 3], [3, 1, 2, 4], radius=0.5).complex_at(2)
+        SimplicialComplex([(0,), (2, 3)])
+        """
+        level = self._known(as_exact(level, "level"), "level")
+        return self.filtration.collapsed_at(level) if collapsed else self.filtration.at(level)
+
+    def induced_map(self, level: Any, eps: Any, degree: int) -> LinearMap:
+        """The map on homology from the complex at `level + eps` to that at `level - eps`.
+
+        Its image is the estimate of the homology of {f ≥ level}, and its rank is `betti`. The
+        cycles of its bases lie in the collapsed complexes, and so in the whole ones.
+
+        >>> import persmod as pm
+        >>> est = pm.estimate_homology([0, 1, 2], [5, 3, 5], radius=0.5)
+        >>> est.induced_map(level=4, eps=1, degree=0).matrix.tolist()
+        [[1, 1]]
+        """
+        from persmod.topology.maps import inclusion
+
+        degree, (high, low) = self._as_degree(degree, "degree"), self._window(level, eps)
+        self._require_one_radius("induced_map")
+        small, large = (self.complex_at(end, collapsed=True) for end in (high, low))
+        return inclusion(small, large).induced(degree, self.field)
+
+    def module(self, degree: int) -> PersistenceModule:
+        """The downward persistence module of one degree, whose barcode is that of the estimate.
+
+        >>> import persmod as pm
+        >>> pm.estimate_homology([0, 1, 2], [5, 3, 4], radius=0.5).module(0).rank(4, 3.5)
+        2
+        """
+        degree = self._as_degree(degree, "degree")
+        self._require_one_radius("module")
+        return self.filtration.module(degree, self.field)
+
+    def plot(self, *, names: list[str] | None = None) -> Figure:
+        """Draw the sample, coloured by level, beside its barcode. `names` label the columns.
+
+        >>> import persmod as pm
+        >>> pm.estimate_homology(pm.samples.circle(seed=0).X).plot().axes[0].get_xlabel()
+        'column 1'
+        """
+        from persmod.plot.levelsets import plot_estimate
+
+        return plot_estimate(self, names)
+
+    @property
+    def _lowest(self) -> float:
+        return 0.0 if self.response is None else float(self.values.min())
+
+    def _window(self, level: Any, eps: Any) -> tuple[Fraction, Fraction]:
+        middle, half = as_exact(level, "level"), as_exact(eps, "eps", positive=True)
+        if self.response is None and 2 * half >= middle:
+            raise InputError(
+                f"for a density, eps must lie between 0 and level / 2, but eps = {eps} and "
+                f"level = {level}"
+            )
+        return middle + half, self._known(middle - half, "level - eps")
+
+    def _known(self, level: Fraction, name: str) -> Fraction:
+        least = self._sweep.min_level
+        if least is not None and level < as_exact(least, "min_level"):
+            raise InputError(
+                f"{name} is {float(level):.6g}, and nothing is known below min_level = {least}: "
+                "estimate again with a lower min_level"
+            )
+        return level
+
+    def _as_degree(self, degree: Any, name: str) -> int:
+        if as_count(degree, name) > self.barcode.max_degree:
+            raise InputError(
+                f"{name} is {degree}, but the estimate stops at degree {self.barcode.max_degree}: "
+                f"estimate again with max_degree={degree}"
+            )
+        return int(degree)
+
+    def _require_one_radius(self, name: str) -> None:
+        if self._sweep.two_radii:
+            raise InputError(f"{name} belongs to the estimator of one radius: leave out two_radii")
+
+    def __repr__(self) -> str:
+        return report.as_text(self, self._sweep)
+
+    def _repr_html_(self) -> str:
+        return report.as_html(self, self._sweep)

@@ -1,0 +1,149 @@
+"""Kernel estimates of a density and of a regression function."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+import numpy as np
+
+from persmod._compiled.neighbours import kernel_sums
+from persmod._inputs import as_points, as_real
+from persmod._progress import run_chunks
+from persmod.errors import InputError
+from persmod.levelsets.grids import Neighbourhoods
+from persmod.levelsets.kernels import Kernel, as_kernel, log_integral
+from persmod.levelsets.sites import as_response, distinct
+
+_COMPARISONS_IN_A_CHUNK = 2**19
+
+
+class KernelEstimate:
+    """What the two estimates share: sums of K((x - X_i) / r) over the sample.
+
+    `values` is the estimate at each sample point, where the point counts itself, and `mass` is
+    the sum of the kernel there. Calling the object gives the estimate at other points.
+
+    >>> import persmod as pm
+    >>> pm.levelsets.KernelDensity([0, 1, 5], 2).mass
+    array([1.75, 1.75, 1.  ])
+    """
+
+    values: np.ndarray
+    mass: np.ndarray
+
+    def __init__(self, X: Any, radius: float, kernel: str | Kernel) -> None:
+        self.points = _frozen(as_points(X))
+        self.radius = as_real(radius, "radius", positive=True)
+        self.kernel = as_kernel(kernel)
+        self.sites = distinct(self.points)
+        self._weights = np.zeros((len(self.sites.points), 3))
+        self._weights[:, 0] = self.sites.totals()
+
+    def _sums(self, centres: np.ndarray | None = None) -> np.ndarray:
+        """The sums of K times each weight, then of K², at each centre or else each sample point."""
+        near = Neighbourhoods(self.sites.points, self.radius, centres)
+        near.require_few(self.radius)
+        n = len(near.centre_order)
+        sums, weights = np.empty((n, 4)), self._weights.take(near.order, axis=0)
+        size = _COMPARISONS_IN_A_CHUNK // (near.room + 32) + 64
+        arguments = near.grid, near.reach**2, self.kernel.power, weights, sums
+        run_chunks("summing kernels", n, size, kernel_sums, *arguments)
+        position = np.empty(n, np.intp)
+        position[near.centre_order] = np.arange(n)
+        return sums.take(position[self.sites.of_row] if centres is None else position, axis=0).T
+
+    def _from_sums(self, sums: np.ndarray) -> np.ndarray:
+        raise NotImplementedError
+
+    def __call__(self, X: Any) -> np.ndarray:
+        return self._from_sums(self._sums(as_points(X, dim=self.points.shape[1])))
+
+    def __repr__(self) -> str:
+        n, dim = self.points.shape
+        return (
+            f"<{type(self).__name__} of {n:,} points in dimension {dim}, "
+            f"{self.kernel.name} kernel, radius {self.radius:.4g}>"
+        )
+
+
+class KernelDensity(KernelEstimate):
+    """The density estimate Σ K((x - X_i) / r) / (n C_K r^d).
+
+    `unit` is what one point adds to the estimate at its own place: 1 / (n C_K r^d).
+
+    >>> import persmod as pm
+    >>> f = pm.levelsets.KernelDensity([0, 1, 5, 9], 1, kernel="uniform")
+    >>> f.values, f([0.5, 3])
+    (array([0.25 , 0.25 , 0.125, 0.125]), array([0.25, 0.  ]))
+    """
+
+    def __init__(self, X: Any, radius: float, *, kernel: str | Kernel = "epanechnikov") -> None:
+        super().__init__(X, radius, kernel)
+        n, dim = self.points.shape
+        log_volume = log_integral(self.kernel.power, dim) + dim * math.log(self.radius)
+        if abs(log_volume) > 650:
+            raise InputError(
+                f"a density in dimension {dim} at radius {self.radius:.4g} is about "
+                f"1e{-log_volume / math.log(10):.0f}, beyond the range of floats: "
+                "rescale the points, or use fewer columns"
+            )
+        # Fifteen digits give round volumes, such as that of an interval, exactly.
+        self._volume = n * float(f"{math.exp(log_volume):.15g}")
+        self.unit = 1 / self._volume
+        sums = self._sums()
+        self.mass, self.squares = _frozen(sums[0]), _frozen(sums[3])
+        self.values = _frozen(self._from_sums(sums))
+
+    def _from_sums(self, sums: np.ndarray) -> np.ndarray:
+        return sums[0] / self._volume
+
+
+class KernelRegression(KernelEstimate):
+    """The Nadaraya-Watson estimate Σ Y_i K((x - X_i) / r) / Σ K((x - X_i) / r) of E[Y | X = x].
+
+    It is NaN where no sample point is near. `errors` is its standard error at each sample point.
+
+    >>> import persmod as pm
+    >>> f = pm.levelsets.KernelRegression([0, 1, 5], [10, 20, 7], 1, kernel="uniform")
+    >>> f.values, f([0.5, 3])
+    (array([15., 15.,  7.]), array([15., nan]))
+    """
+
+    def __init__(
+        self, X: Any, y: Any, radius: float, *, kernel: str | Kernel = "epanechnikov"
+    ) -> None:
+        super().__init__(X, radius, kernel)
+        self.response = y = _frozen(as_response(y, len(self.points)))
+        self._scale = 2.0 ** (math.frexp(np.abs(y).max())[1] - 1)  # exact; squares stay in range
+        scaled = y / self._scale
+        centre = scaled.mean()
+        self._weights[:, 1] = self.sites.totals(scaled)
+        self._weights[:, 2] = self.sites.totals((scaled - centre) ** 2)
+        mass, total, spread, squares = sums = self._sums()
+        self.mass = _frozen(mass)
+        values = self._from_sums(sums)
+        # Where the response is constant, rounding must not make the estimate ripple.
+        flat = np.flatnonzero(np.abs(values - y) <= 1e-14 * np.abs(y))
+        at_sites = values[self.sites.row]
+        at_sites[self.sites.of_row[flat]] = y[flat]
+        self.values = _frozen(at_sites[self.sites.of_row])
+        shrink = squares / mass**2  # the variance of a weighted mean of unit variables
+        residual = np.maximum(spread / mass - (total / mass - centre) ** 2, 0)
+        freedom = np.maximum(1 - shrink, 1e-12)
+        pooled = residual.sum() / freedom.sum() if freedom.sum() > 0.1 else scaled.var()
+        # A variance from few neighbours is often far too low, so the pooled one is its floor.
+        variance = np.maximum(residual / np.maximum(freedom, 0.5), pooled)
+        self.errors = _frozen(self._scale * np.sqrt(variance * shrink))
+
+    def _from_sums(self, sums: np.ndarray) -> np.ndarray:
+        with np.errstate(invalid="ignore"):
+            return sums[1] / sums[0] * self._scale
+
+
+Estimate = KernelDensity | KernelRegression
+
+
+def _frozen(array: np.ndarray) -> np.ndarray:
+    array.flags.writeable = False
+    return array

@@ -1,0 +1,130 @@
+"""Small complexes with the persistent homology of a Rips or Čech complex of fixed radius.
+
+Points enter one at a time, and a simplex enters with its last vertex. A *model* is a subcomplex
+that is equivalent to the whole at every moment. It is a list of layers, from dimension 1 up, each
+in order of entry and with the last vertex to enter first in every row.
+"""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from persmod._compiled.collapse import collapsed_edges, local_schedule
+from persmod._compiled.lanes import LANES
+from persmod._memory import memory_budget, require_memory
+from persmod._progress import run, run_chunks
+from persmod.errors import TooLargeError
+from persmod.filtrations.cliques import Layer, clique_layers
+from persmod.filtrations.pairing import positions
+from persmod.levelsets.grids import Neighbourhoods
+
+ADVICE = "use a smaller radius, a lower max_degree or a higher min_level"
+_BYTES_PER_EDGE = 100
+_NO_EDGES = np.empty((0, 2), np.int32)
+
+
+def rips_model(
+    points: np.ndarray, radius: float, top: int, protected: np.ndarray = _NO_EDGES
+) -> list[Layer]:
+    """The clique complex of the edges left by collapses, up to dimension `top`.
+
+    It holds the `protected` edges, and so any model of a smaller radius that has them.
+    """
+    n = len(points)
+    near = Neighbourhoods(points, 2 * radius)
+    near.require_few(radius)
+    vertex = np.concatenate([near.order, np.zeros(LANES, int)], dtype=np.int32)
+    position = positions(near.order)
+    schedule = local_schedule(near.grid, position)
+    held = position[protected]
+    held_first = np.concatenate([[0], np.cumsum(np.bincount(held[:, 0], minlength=n))])
+    held = held[np.argsort(held[:, 0]), 1]
+    most = n * near.room  # small work need not ask how much memory there is
+    most = most if most < 2**24 else min(memory_budget() // _BYTES_PER_EDGE, 2**30)
+    arguments = near.grid, vertex, schedule, held_first, held, near.room, most
+    first, kept = run("collapsing edges", n, collapsed_edges, *arguments)
+    if first[-1] > most:
+        raise TooLargeError(f"over {most:,} edges do not collapse, too many for memory: {ADVICE}")
+    edges = _sorted_edges(np.repeat(vertex[schedule], np.diff(first)), vertex[kept[: first[-1]]])
+    return clique_layers(n, edges, top, ADVICE)
+
+
+def cech_model(points: np.ndarray, radius: float, top: int) -> list[Layer]:
+    """A model of the Čech complex of distinct points, up to dimension `top`, at most theirs.
+
+    Inserting a point into a Delaunay triangulation destroys some cells. Those cells, each joined
+    to that point, are enough (Alonso, Kerber, Lam and Lesnick, "Delaunay bifiltrations of
+    functions on point clouds", 2024).
+    """
+    from persmod.filtrations.triangulation import delaunay_conflicts, inner_layers
+
+    if top == 1:
+        return rips_model(points, radius, top)
+    if not _triangulation_is_smaller(points, radius, top):
+        return whole_complex(points, radius, top, "cech")
+    layers = []
+    number = np.arange(len(points), dtype=np.int32)  # of each facet among those kept, or -1
+    for rising, faces in inner_layers(delaunay_conflicts(points, _earlier_nearby(points)), top):
+        faces = number.take(faces[:, ::-1])
+        chosen = np.flatnonzero((faces >= 0).all(axis=1))
+        chosen = chosen[_balls_meet(points, radius, rising.take(chosen, axis=0))]
+        chosen = chosen[np.argsort(rising[chosen, -1])]
+        layers.append(Layer(rising.take(chosen, axis=0)[:, ::-1], faces.take(chosen, axis=0)))
+        number = np.full(len(rising), -1, np.int32)
+        number[chosen] = np.arange(len(chosen))
+    return layers
+
+
+def whole_complex(points: np.ndarray, radius: float, top: int, kind: str) -> list[Layer]:
+    """Every simplex of the "rips" or "cech" complex, up to dimension `top`."""
+    from scipy.spatial import KDTree
+
+    size = len(points) * Neighbourhoods(points, 2 * radius).mean_count() / 2
+    require_memory(size * _BYTES_PER_EDGE, f"a complex with about {size:,.0f} edges", ADVICE)
+    pairs = KDTree(points).query_pairs(2 * radius * (1 + 1e-9), output_type="ndarray")
+
+    def keep(simplices: np.ndarray) -> np.ndarray:
+        if kind == "rips" and simplices.shape[1] > 2:
+            return np.ones(len(simplices), bool)
+        return _balls_meet(points, radius, simplices)
+
+    return clique_layers(len(points), _sorted_edges(pairs[:, 1], pairs[:, 0]), top, ADVICE, keep)
+
+
+def _triangulation_is_smaller(points: np.ndarray, radius: float, top: int) -> bool:
+    """A rough comparison of the simplices that each point brings to the two Čech complexes."""
+    from persmod.filtrations.triangulation import CELLS_PER_POINT
+
+    dim = points.shape[1]
+    if dim <= 3:
+        return True
+    earlier = round(Neighbourhoods(points, 2 * radius).mean_count() / 2)
+    faces = CELLS_PER_POINT.get(dim, math.inf) * math.comb(dim + 2, top + 1)
+    return 4 * faces < math.comb(earlier, top)
+
+
+def _sorted_edges(later: np.ndarray, earlier: np.ndarray) -> np.ndarray:
+    keys = np.sort(later.astype(np.int64) << 32 | earlier)
+    return np.column_stack([(keys >> 32).astype(np.int32), keys.astype(np.int32)])
+
+
+def _balls_meet(points: np.ndarray, radius: float, simplices: np.ndarray) -> np.ndarray:
+    """Which simplices are in the Čech complex, given that all their facets are."""
+    from persmod._compiled.balls import central_radii
+
+    radii = run_chunks("enclosing balls", len(simplices), 2**14, central_radii, points, simplices)
+    return np.concatenate(radii) <= radius
+
+
+def _earlier_nearby(points: np.ndarray) -> np.ndarray:
+    """For each point but the first, the eldest of a stretch of a space-filling curve around it."""
+    from persmod.filtrations.triangulation import spatial_order
+
+    order, nearby = spatial_order(points), np.empty(len(points), int)
+    while len(order) > 1:
+        eldest = np.minimum.reduceat(order, np.arange(0, len(order), 4))
+        nearby[order], order = np.repeat(eldest, 4)[: len(order)], eldest
+    nearby[0] = -1
+    return nearby

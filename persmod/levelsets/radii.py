@@ -1,0 +1,79 @@
+"""Choosing the radius from the sample."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from persmod.algebra.fields import GF
+from persmod.levelsets.grids import Neighbourhoods
+from persmod.levelsets.kernel_estimates import Estimate
+from persmod.levelsets.significance import significant_bars
+from persmod.levelsets.sites import distinct, rounding_steps
+from persmod.levelsets.sweep import Sweep
+
+_QUERIES = 2000  # enough for a median to within about 1%
+# Wider radii are tried while balls meet at most this share of the sample, in at most so many pairs.
+_WIDEST_SHARE = 1 / 3
+_MOST_PAIRS = 10**7
+
+
+def default_degree(dim: int) -> int:
+    return min(dim - 1, 2)
+
+
+def choose_radius(points: np.ndarray, fit: Callable[[float], Estimate]) -> Estimate | Sweep:
+    """The estimate at the chosen radius, with its default sweep if the choice needed that.
+
+    The choice is the `neighbour_radius`, unless that shows one component and nothing else. Then
+    the radius grows by √2 at a time, which lowers the noise, until features show and no more come.
+    """
+    first = fit(radius := neighbour_radius(points))
+    if not _may_widen(first, radius):
+        return first
+    best, most = _with_features(first)
+    searching = most == 1
+    while searching and _may_widen(first, radius):
+        radius *= math.sqrt(2)
+        sweep, count = _with_features(fit(radius))
+        searching = count > most or most == 1
+        if count > most:
+            best, most = sweep, count
+    return best
+
+
+def _with_features(estimate: Estimate) -> tuple[Sweep, int]:
+    sweep = Sweep(estimate, "rips", GF(2), default_degree(estimate.points.shape[1]))
+    return sweep, sum(map(np.count_nonzero, significant_bars(sweep)))
+
+
+def _may_widen(estimate: Estimate, radius: float) -> bool:
+    n = len(estimate.sites.points)
+    if n * math.log(n) ** 2 / 4 > _MOST_PAIRS:  # there are this many within the first radius
+        return False
+    count = Neighbourhoods(estimate.sites.points, 2 * math.sqrt(2) * radius).mean_count()
+    return count <= _WIDEST_SHARE * n and count * n / 2 <= _MOST_PAIRS
+
+
+def neighbour_radius(points: np.ndarray) -> float:
+    """The median distance from a site to its (ln n)²/2-th neighbour, or else the rounding step."""
+    from scipy.spatial import KDTree
+
+    sites = distinct(points)
+    n = len(sites.points)
+    if n == 1:
+        return 1.0  # any radius gives one component
+    exponent = math.frexp(np.abs(sites.points).max())[1] - 480
+    scaled = np.ldexp(sites.points, -exponent)  # exact, and squared distances stay in range
+    queries = scaled
+    if n > _QUERIES:
+        # A choice by coordinates does not depend on the order of the rows.
+        generic = np.cos(np.arange(1, scaled.shape[1] + 1))
+        queries = scaled[np.argsort((scaled - scaled.min(axis=0)) @ generic)[:: -(-n // _QUERIES)]]
+    k = max(int(math.log(n) ** 2 / 2), 1)
+    distances = KDTree(scaled, balanced_tree=False).query(queries, [k + 1], workers=-1)[0]
+    step = np.nan_to_num(rounding_steps(points)).max()
+    # The margin keeps the radius off the distances of a lattice, where rounding would decide.
+    return 1.001 * float(max(np.ldexp(np.median(distances), exponent), step))
