@@ -1,0 +1,114 @@
+"""Drawings of small simplicial complexes, with a chain marked."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from matplotlib import pyplot
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection, PolyCollection
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import shortest_path
+
+from persmod._display import plot_text
+from persmod._inputs import as_floats
+from persmod.algebra.reading import as_instance
+from persmod.errors import InputError, TooLargeError
+from persmod.topology.chains import Chain
+from persmod.topology.complexes import SimplicialComplex
+
+_MOST_PLACED = 1000  # the default layout handles every pair of vertices
+_MOST_LABELLED = 60
+_LAYOUT_STEPS = 100
+_PLAIN, _MARKED = "C0", "C3"
+
+
+def _layout(K: SimplicialComplex) -> np.ndarray:
+    """Points whose distances are near those along the edges, by stress majorization."""
+    n = len(K.vertices)
+    if n > _MOST_PLACED:
+        raise TooLargeError(f"at most {_MOST_PLACED} vertices are placed, not {n}: pass positions")
+    if n < 2:
+        return np.zeros((n, 2))
+    edges = _numbered(K, K.simplices(1), 1)
+    graph = coo_array((np.ones(len(edges)), tuple(edges.T.astype(np.int32))), (n, n))
+    wanted = shortest_path(graph.tocsr(), directed=False)
+    wanted[np.isinf(wanted)] = wanted[np.isfinite(wanted)].max() + 1
+    # Start from classical scaling, shaken so that no two vertices coincide.
+    squares = wanted**2 - (wanted**2).mean(axis=0)
+    values, vectors = np.linalg.eigh((squares.mean(axis=1, keepdims=True) - squares) / 2)
+    shake = np.random.default_rng(0).normal(0, 0.05, (n, 2))
+    points = (vectors[:, -2:][:, ::-1] * np.sqrt(abs(values[-2:][::-1])) + shake) @ [1, 1j]
+    weights = 1 / (wanted + np.eye(n)) ** 2
+    for _ in range(_LAYOUT_STEPS):
+        gaps = points[:, None] - points
+        suggested = points + wanted * gaps / (abs(gaps) + 1e-12)
+        points = (weights * suggested).sum(axis=1) / weights.sum(axis=1)
+    return np.column_stack([points.real, points.imag])
+
+
+def _given_points(K: SimplicialComplex, positions: Any) -> np.ndarray:
+    if not isinstance(positions, Mapping):
+        positions = dict(enumerate(np.atleast_1d(as_floats(positions, "positions"))))
+    for vertex in K.vertices:
+        if vertex not in positions:
+            raise InputError(f"the vertex {vertex!r} has no position")
+    points = as_floats([positions[vertex] for vertex in K.vertices], "positions")
+    if K and points.shape[1:] != (2,):
+        raise InputError(f"a position must be a pair (x, y), not of shape {points.shape[1:]}")
+    return points.reshape(-1, 2)
+
+
+def _numbered(K: SimplicialComplex, simplices: Any, dimension: int) -> np.ndarray:
+    numbers = [K._positions[(vertex,)] for simplex in simplices for vertex in simplex]
+    return np.array(numbers, int).reshape(-1, dimension + 1)
+
+
+def _mark(ax: Axes, K: SimplicialComplex, points: np.ndarray, chain: Chain) -> None:
+    """Colour the cells of a chain, with arrows along its edges and any coefficient but 1."""
+    if as_instance(chain, "cycle", Chain).degree not in (0, 1, 2):
+        raise InputError(f"only a chain of degree 0, 1 or 2 can be drawn, not {chain.degree}")
+    K.chain_complex(chain.field)._column(chain)
+    ring, values = chain.field, list(chain.terms.values())
+    cells = points[_numbered(K, chain.terms, chain.degree)]
+    if chain.degree == 0:
+        ax.scatter(*cells[:, 0].T, s=120, color=_MARKED, zorder=3)
+    elif chain.degree == 2:
+        ax.add_collection(PolyCollection(list(cells), color=_MARKED, alpha=0.3))
+    else:
+        for i, value in enumerate(values):
+            if ring.negate(value) < value if ring.characteristic else value < 0:
+                cells[i], values[i] = cells[i, ::-1], ring.negate(value)
+        ax.add_collection(LineCollection(list(cells), color=_MARKED, linewidth=2.5))
+    if len(cells) > _MOST_LABELLED:
+        return
+    for cell, value in zip(cells, values, strict=True):
+        middle = tuple(cell.mean(axis=0))
+        if chain.degree == 1 and ring.characteristic != 2:
+            arrow = {"arrowstyle": "-|>", "color": _MARKED, "mutation_scale": 20}
+            ax.annotate("", middle, tuple(cell[0]), arrowprops=arrow)
+        if value != 1:
+            ax.annotate(str(value), middle, (6, -14), textcoords="offset points", color=_MARKED)
+
+
+def plot_complex(K: SimplicialComplex, positions: Any, cycle: Chain | None, ax: Any) -> Axes:
+    """Draw the 2-skeleton of a complex. See `SimplicialComplex.plot`."""
+    points = _layout(K) if positions is None else _given_points(K, positions)
+    ax = pyplot.subplots(figsize=(5, 5), layout="constrained")[1] if ax is None else ax
+    as_instance(ax, "ax", Axes)
+    triangles, edges = (list(points[_numbered(K, K.simplices(k), k)]) for k in (2, 1))
+    is_labelled = len(points) <= _MOST_LABELLED
+    ax.add_collection(PolyCollection(triangles, facecolor=_PLAIN, alpha=0.15))
+    ax.add_collection(LineCollection(edges, color="0.3", linewidth=1 if is_labelled else 0.3))
+    ax.scatter(*points.T, s=25 if is_labelled else 2, color="0.1", zorder=4)
+    if is_labelled:
+        for vertex, point in zip(K.vertices, points, strict=True):
+            ax.annotate(plot_text(vertex), tuple(point), (5, 5), textcoords="offset points")
+    if cycle is not None:
+        _mark(ax, K, points, cycle)
+    ax.set_aspect("equal", adjustable="datalim")
+    ax.margins(0.08)
+    ax.set_axis_off()
+    return ax
