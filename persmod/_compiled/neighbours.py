@@ -55,13 +55,16 @@ def kernel_sums(
     power: int,
     weights: np.ndarray,
     sums: np.ndarray,
+    row: np.ndarray,
     first: int,
     last: int,
 ) -> None:
-    """For the kernel K = (1 - distance² / square)^power, fill rows `first:last` of `sums`.
+    """Sum the kernel K = (1 - distance² / square)^power around the centres `first:last`.
 
-    Each point has weights (a, b, c), and each centre gets the sums of Ka, Kb, Kc and K²a.
+    Each point has a weight a, or three weights (a, b, c). A centre's `row` of `sums` gets the sums
+    of K²a and Ka, and then those of Kb and Kc.
     """
+    three = weights.shape[1] == 3
     for centre in range(first, last):
         a = b = c = squares = 0.0
         runs = grid.runs[grid.cell[centre]]
@@ -79,7 +82,10 @@ def kernel_sums(
                     for _ in range(power):
                         k *= base
                     a += k * weights[point, 0]
-                    b += k * weights[point, 1]
-                    c += k * weights[point, 2]
                     squares += k * k * weights[point, 0]
-        sums[centre, 0], sums[centre, 1], sums[centre, 2], sums[centre, 3] = a, b, c, squares
+                    if three:
+                        b += k * weights[point, 1]
+                        c += k * weights[point, 2]
+        sums[row[centre], 0], sums[row[centre], 1] = squares, a
+        if three:
+            sums[row[centre], 2], sums[row[centre], 3] = b, c

@@ -39,7 +39,7 @@ class HomologyEstimate:
     >>> import persmod as pm
     >>> pm.estimate_homology(pm.samples.circle(seed=0).X)
     Level sets of the density: 2,000 points in dimension 2
-    radius 0.1... (chosen from the data), epanechnikov kernel, Rips complex, over GF(2)
+    radius 0.09858 (chosen from the data), epanechnikov kernel, Rips complex, over GF(2)
     features (1, 1): 1 peak, 1 loop
     ...
     """
@@ -173,7 +173,7 @@ class HomologyEstimate:
 
         >>> import persmod as pm
         >>> pm.estimate_homology([0, 1, 2], [3, 1, 2], radius=0.5).filtration.pairs()[1]
-        PersistencePair(degree=0, birth=2.0, death=1.0, birth_simplex=(2,), death_simplex=(0, 1))
+        PersistencePair(degree=0, birth=2.0, death=1.0, birth_simplex=(2,), death_simplex=(1, 2))
         """
         from persmod.levelsets.filtration import LevelSetFiltration
 

@@ -37,21 +37,19 @@ class KernelEstimate:
         self.radius = as_real(radius, "radius", positive=True)
         self.kernel = as_kernel(kernel)
         self.sites = distinct(self.points)
-        self._weights = np.zeros((len(self.sites.points), 3))
-        self._weights[:, 0] = self.sites.totals()
+        self._weights = self.sites.totals().astype(float)[:, None]
 
     def _sums(self, centres: np.ndarray | None = None) -> np.ndarray:
-        """The sums of K times each weight, then of K², at each centre or else each sample point."""
+        """The sums of K², then of K times each weight, at each centre or else each sample point."""
         near = Neighbourhoods(self.sites.points, self.radius, centres)
         near.require_few(self.radius)
         n = len(near.centre_order)
-        sums, weights = np.empty((n, 4)), self._weights.take(near.order, axis=0)
+        weights = self._weights.take(near.order, axis=0)
+        sums = np.empty((n, 1 + weights.shape[1]))
         size = _COMPARISONS_IN_A_CHUNK // (near.room + 32) + 64
-        arguments = near.grid, near.reach**2, self.kernel.power, weights, sums
+        arguments = near.grid, near.reach**2, self.kernel.power, weights, sums, near.centre_order
         run_chunks("summing kernels", n, size, kernel_sums, *arguments)
-        position = np.empty(n, np.intp)
-        position[near.centre_order] = np.arange(n)
-        return sums.take(position[self.sites.of_row] if centres is None else position, axis=0).T
+        return (self.sites.at_rows(sums) if centres is None else sums).T
 
     def _from_sums(self, sums: np.ndarray) -> np.ndarray:
         raise NotImplementedError
@@ -92,11 +90,11 @@ class KernelDensity(KernelEstimate):
         self._volume = n * float(f"{math.exp(log_volume):.15g}")
         self.unit = 1 / self._volume
         sums = self._sums()
-        self.mass, self.squares = _frozen(sums[0]), _frozen(sums[3])
+        self.mass, self.squares = _frozen(sums[1]), _frozen(sums[0])
         self.values = _frozen(self._from_sums(sums))
 
     def _from_sums(self, sums: np.ndarray) -> np.ndarray:
-        return sums[0] / self._volume
+        return sums[1] / self._volume
 
 
 class KernelRegression(KernelEstimate):
@@ -118,16 +116,16 @@ class KernelRegression(KernelEstimate):
         self._scale = 2.0 ** (math.frexp(np.abs(y).max())[1] - 1)  # exact; squares stay in range
         scaled = y / self._scale
         centre = scaled.mean()
-        self._weights[:, 1] = self.sites.totals(scaled)
-        self._weights[:, 2] = self.sites.totals((scaled - centre) ** 2)
-        mass, total, spread, squares = sums = self._sums()
+        moments = map(self.sites.totals, (scaled, (scaled - centre) ** 2))
+        self._weights = np.column_stack([self._weights, *moments])
+        squares, mass, total, spread = sums = self._sums()
         self.mass = _frozen(mass)
         values = self._from_sums(sums)
         # Where the response is constant, rounding must not make the estimate ripple.
         flat = np.flatnonzero(np.abs(values - y) <= 1e-14 * np.abs(y))
         at_sites = values[self.sites.row]
         at_sites[self.sites.of_row[flat]] = y[flat]
-        self.values = _frozen(at_sites[self.sites.of_row])
+        self.values = _frozen(self.sites.at_rows(at_sites))
         shrink = squares / mass**2  # the variance of a weighted mean of unit variables
         residual = np.maximum(spread / mass - (total / mass - centre) ** 2, 0)
         freedom = np.maximum(1 - shrink, 1e-12)
@@ -138,7 +136,7 @@ class KernelRegression(KernelEstimate):
 
     def _from_sums(self, sums: np.ndarray) -> np.ndarray:
         with np.errstate(invalid="ignore"):
-            return sums[1] / sums[0] * self._scale
+            return sums[2] / sums[1] * self._scale
 
 
 Estimate = KernelDensity | KernelRegression

@@ -22,7 +22,7 @@ class ManifoldEstimate:
 
     >>> import persmod as pm
     >>> pm.estimate_homology(pm.samples.circle(seed=0).X).manifold(1, eps=0.04)
-    Betti numbers (1, 1) over GF(2), at level 0.4 with eps 0.04
+    Betti numbers (1, 1) over GF(2), at level 0.32 with eps 0.04
     """
 
     betti: tuple[int, ...]

@@ -21,13 +21,18 @@ class Sites(NamedTuple):
         """The sum at each site of a value for each row, or else the number of rows."""
         return np.bincount(self.of_row, values)
 
+    def at_rows(self, values: np.ndarray) -> np.ndarray:
+        """For each row, the value of its site."""
+        return values if self.of_row is self.row else values.take(self.of_row, axis=0)
+
 
 def distinct(points: np.ndarray) -> Sites:
     """The sites of a sample."""
     for column in points.T[:2]:
         ordered = np.sort(column)
         if (ordered[1:] != ordered[:-1]).all():  # far quicker than sorting rows
-            return Sites(points, np.arange(len(points)), np.arange(len(points)))
+            every = np.arange(len(points))
+            return Sites(points, every, every)
     order = np.lexsort(points.T)
     rows = points[order]
     fresh = np.concatenate([[True], (rows[1:] != rows[:-1]).any(axis=1)])
