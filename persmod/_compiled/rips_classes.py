@@ -8,6 +8,9 @@ it ends its youngest class and becomes the formula for it.
 
 Simplices are numbered as they are met, the creators first. A term of a formula is a key and a word:
 a simplex and its coefficient or, over GF(2), 64 consecutive simplices and a bit for each.
+
+With p = 0 the coefficients are integers. The pairs are then right over the rationals and modulo
+every prime above 2**31, unless a coefficient grows that large or needs a fraction.
 """
 
 from __future__ import annotations
@@ -16,7 +19,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from persmod._compiled.jit import beat, highest_bit, jit, leaf, lowest_bit
+from persmod._compiled.jit import highest_bit, jit, leaf, lowest_bit
 from persmod._compiled.reduction import inverse_mod
 from persmod._compiled.rips_matching import Past, partner
 
@@ -24,7 +27,9 @@ from persmod._compiled.rips_matching import Past, partner
 START, LENGTH, STAMP = 0, 1, 2
 UNWRITTEN = -1
 # The entries of `counts`.
-SIMPLICES, TERMS, DEATHS, BORN = 0, 1, 2, 3
+SIMPLICES, TERMS, DEATHS, BORN, WORK, INEXACT = 0, 1, 2, 3, 4, 5
+_WORK_PER_CALL = 2**24  # terms added, which takes a few hundredths of a second
+_WORK_PER_SIMPLEX = 256
 
 
 class Classes(NamedTuple):
@@ -109,6 +114,7 @@ def _write_formula(classes: Classes, past: Past, simplex: int) -> None:
     classes.formulas[simplex, START], classes.formulas[simplex, LENGTH] = classes.counts[TERMS], 0
     vertices, coface = classes.simplices[simplex], classes.coface
     apex, depth = partner(past, vertices)
+    classes.counts[WORK] += _WORK_PER_SIMPLEX
     if apex < 0:
         return
     position = 0
@@ -152,7 +158,13 @@ def _add(classes: Classes, key: int, word: int, factor: int) -> None:
     total, touched = classes.total, classes.touched
     if touched[key] < 0:
         touched[key], touched[len(total)] = touched[len(total)], key
-    total[key] = total[key] ^ word if classes.p == 2 else (total[key] + factor * word) % classes.p
+    if classes.p == 2:
+        total[key] ^= word
+    elif classes.p:
+        total[key] = (total[key] + factor * word) % classes.p
+    else:
+        total[key] += factor * word
+        classes.counts[INEXACT] |= abs(total[key]) >= 2**31
 
 
 @leaf
@@ -187,28 +199,33 @@ def _substitute(classes: Classes, simplex: int) -> None:
             other = classes.formulas[first + lowest_bit(bits)]
             for inner in range(other[START], other[START] + other[LENGTH]):
                 _add(classes, terms[inner, 0], terms[inner, 1], terms[term, 1])
+            classes.counts[WORK] += other[LENGTH] + 1
             bits &= bits - 1
     _store_sum(classes, simplex)
 
 
 @leaf
-def _has_room(classes: Classes) -> bool:
-    """Whether any one formula can be written."""
+def _can_go_on(classes: Classes) -> bool:
+    """Whether there is room for any one formula, and no other reason to return to the caller."""
     facets, counts = len(classes.coface), classes.counts
-    terms = counts[TERMS] + facets + len(classes.total)
-    return counts[SIMPLICES] + facets <= len(classes.simplices) and terms <= len(classes.terms)
+    return (
+        counts[SIMPLICES] + facets <= len(classes.simplices)
+        and counts[TERMS] + facets + len(classes.total) <= len(classes.terms)
+        and counts[WORK] < _WORK_PER_CALL
+        and not counts[INEXACT]
+    )
 
 
 @leaf
-def _update_boundary(classes: Classes, past: Past, time: int, pulse: np.ndarray) -> bool:
-    """Write the boundary of the coface in living classes. False if stopped, or out of room."""
+def _update_boundary(classes: Classes, past: Past) -> bool:
+    """Write the boundary of the coface in living classes. False if that must wait."""
     boundary, stack, top = len(classes.births), classes.stack, 0
     classes.formulas[boundary, START], classes.formulas[boundary, LENGTH] = classes.counts[TERMS], 0
     for omitted in range(len(classes.coface)):
         _append_facet(classes, boundary, omitted, omitted & 1)
     stack[0, 0], stack[0, 1] = boundary, 0
     while top >= 0:
-        if not _has_room(classes) or beat(pulse, time):
+        if not _can_go_on(classes):
             return False
         simplex = stack[top, 0]
         if classes.formulas[simplex, LENGTH] == UNWRITTEN:
@@ -238,21 +255,21 @@ def _end_youngest(classes: Classes) -> int:
         youngest, leading, factor = 64 * key + highest_bit(word), 1 << highest_bit(word), 1
         classes.living[key] ^= leading
     else:
-        youngest, leading, factor = key, word, p - inverse_mod(word, p)
+        youngest, leading, factor = key, word, p - inverse_mod(word, p) if p else -1
         classes.living[key] = 0
-    last[1] ^= leading
+    last[1], divisor = word ^ leading, 1 if p else word
     for term in terms:
-        _add(classes, term[0], term[1], factor)
+        classes.counts[INEXACT] |= term[1] % divisor != 0
+        _add(classes, term[0], term[1] // divisor, factor)
     classes.counts[DEATHS] += 1
     _store_sum(classes, youngest)
     return youngest
 
 
 @leaf
-def _reduce(
-    classes: Classes, past: Past, cofaces: np.ndarray, ends: np.ndarray, pulse: np.ndarray
-) -> int:
+def _reduce(classes: Classes, past: Past, cofaces: np.ndarray, ends: np.ndarray) -> int:
     counts, births = classes.counts, classes.births
+    counts[WORK] = 0
     for index in range(len(cofaces)):
         time = np.int64(cofaces[index, 0])
         while counts[BORN] < len(births) and births[counts[BORN]] <= time:
@@ -261,7 +278,7 @@ def _reduce(
             continue
         for i in range(len(classes.coface)):
             classes.coface[i] = cofaces[index, i + 1]
-        if not (_has_room(classes) and _update_boundary(classes, past, time, pulse)):
+        if not (_can_go_on(classes) and _update_boundary(classes, past)):
             return index
         if classes.formulas[len(births), LENGTH]:
             ends[index], destroyer = True, classes.destroyers[_end_youngest(classes)]
@@ -271,12 +288,10 @@ def _reduce(
 
 
 @jit
-def reduce_boundaries(
-    classes: Classes, past: Past, cofaces: np.ndarray, ends: np.ndarray, pulse: np.ndarray
-) -> int:
+def reduce_boundaries(classes: Classes, past: Past, cofaces: np.ndarray, ends: np.ndarray) -> int:
     """Let critical cofaces enter, and mark in `ends` those that end a class.
 
     A row of `cofaces` is a time and then increasing vertices. Returns how many were dealt with:
-    fewer than all if the simplices or the terms need more room.
+    fewer than all if the arrays need more room, or after a while, so that Ctrl-C is heard.
     """
-    return _reduce(classes, past, cofaces, ends, pulse)
+    return _reduce(classes, past, cofaces, ends)

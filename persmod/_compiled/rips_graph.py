@@ -66,61 +66,9 @@ def owner_first(graph: Graph, x: int, y: int) -> tuple[int, int]:
 
 
 @jit
-def sort_keys(lengths: np.ndarray, limit: float, bits: int, keys: np.ndarray) -> int:
-    """Write a key for each length up to `limit`: its leading bits, then its index in `bits` bits.
-
-    Integers sort several times faster than indices do. `keys` needs one place to spare.
-    """
-    count, patterns = 0, lengths.view(np.int64)
-    for index in range(len(lengths)):
-        keys[count] = (patterns[index] & (2**63 - 1)) >> bits << bits | index
-        count += lengths[index] <= limit
-    return count
-
-
-@jit
-def tangled_runs(lengths: np.ndarray, bits: int, keys: np.ndarray, tangled: np.ndarray) -> None:
-    """Turn sorted keys into indices, and mark the runs whose order needs the dropped bits."""
-    start, mask = 0, (1 << bits) - 1
-    while start < len(keys):
-        stop, ordered = start + 1, True
-        while stop < len(keys) and keys[stop] >> bits == keys[start] >> bits:
-            ordered &= lengths[keys[stop - 1] & mask] <= lengths[keys[stop] & mask]
-            stop += 1
-        for i in range(start, stop):
-            keys[i], tangled[i] = keys[i] & mask, not ordered
-        start = stop
-
-
-@jit
-def condensed_ends(indices: np.ndarray, names: np.ndarray, edges: np.ndarray) -> None:
-    """Write the pair of `names` at each index of a condensed distance matrix."""
-    n = len(names)
-    for i in range(len(indices)):
-        # Counted from the end, the rows have 1, 2, 3, ... entries.
-        back = n * (n - 1) // 2 - 1 - indices[i]
-        row = int((np.sqrt(8.0 * back + 1) - 1) / 2)
-        edges[i, 0], edges[i, 1] = names[n - 2 - row], names[n - 1 - back + row * (row + 1) // 2]
-
-
-@jit
-def eccentricities(lengths: np.ndarray, farthest: np.ndarray) -> None:
-    """Raise `farthest` to the greatest entry of each row of a condensed matrix, as bit patterns."""
-    start = 0
-    for x in range(len(farthest)):
-        later = farthest[x + 1 :]
-        row, greatest = lengths[start : start + len(later)], farthest[x]
-        for i in range(len(later)):
-            greatest, later[i] = max(greatest, row[i]), max(later[i], row[i])
-        farthest[x], start = greatest, start + len(later)
-
-
-@jit
-def fill_table(edges: np.ndarray, table: np.ndarray) -> None:
-    """Write the times of a dense graph."""
-    for x in range(len(table)):
-        table[x, x] = -1
-    for time in range(len(edges)):
+def fill_table(edges: np.ndarray, table: np.ndarray, start: int, stop: int) -> None:
+    """Write the times start..stop of a dense graph."""
+    for time in range(start, stop):
         x, y = edges[time, 0], edges[time, 1]
         table[x, y], table[y, x] = time, time
 

@@ -9,19 +9,26 @@ the common neighbours of its ends. The cliques of a graph are matched by a tree:
 - a graph with no vertex has one clique, the empty one, which is critical.
 
 `critical_simplices` walks the tree, and `partner` follows one branch of it. Neither lists a cone.
-Sets of vertices are bits of int64 words; row x of `rows` is the closed neighbourhood of x.
+Row x of `rows` is the closed neighbourhood of x.
 """
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import numba
 import numpy as np
-from llvmlite import ir
-from numba.extending import intrinsic
 
 from persmod._compiled.jit import beat, jit, leaf, lowest_bit
+from persmod._compiled.rips_bitsets import (
+    below,
+    flip,
+    has,
+    intersect,
+    least,
+    least_inside,
+    least_outside,
+    subtract,
+)
 from persmod._compiled.rips_graph import (
     Graph,
     edge_time,
@@ -33,8 +40,8 @@ from persmod._compiled.rips_graph import (
 )
 from persmod._progress import DONE
 
-# A node of the tree is three sets: the vertices added, those being added, and those yet to come.
-COVERED, LAYER, REST = 0, 1, 2
+# A node of the tree is a set of vertices and its parts: added, being added, and yet to come.
+ALL, COVERED, LAYER, REST = 0, 1, 2, 3
 # What `partner` returns for a simplex that is not matched with a coface.
 CRITICAL, MATCHED_DOWN = -1, -2
 
@@ -64,64 +71,13 @@ class Past(NamedTuple):
 
 
 @leaf
-def _has(vertices: np.ndarray, x: int) -> bool:
-    return (vertices[x >> 6] >> (x & 63)) & 1 != 0
-
-
-@leaf
-def _flip(vertices: np.ndarray, x: int) -> None:
-    vertices[x >> 6] ^= 1 << (x & 63)
-
-
-@leaf
-def _first(a: np.ndarray, b: np.ndarray, invert: int) -> int:
-    """The least vertex of `a` that is in `b` (or with `invert` = -1, that is not), or -1."""
-    for i in range(len(a)):
-        word = a[i] & (b[i] ^ invert)
-        if word:
-            return 64 * i + lowest_bit(word)
-    return -1
-
-
-@leaf
-def _least(vertices: np.ndarray) -> int:
-    return _first(vertices, vertices, np.int64(0))
-
-
-@leaf
-def _intersect(a: np.ndarray, b: np.ndarray, both: np.ndarray) -> bool:
-    """Write the intersection to `both`, and say whether it has a vertex."""
-    some = 0
-    for i in range(len(both)):
-        both[i] = a[i] & b[i]
-        some |= both[i]
-    return some != 0
-
-
-@intrinsic
-def _earlier(context: Any, times: Any, start: Any, time: Any) -> Any:
-    """A word whose bit i says whether `times[start + i] < time`, in a few vector instructions."""
-
-    def build(target: Any, builder: Any, signature: Any, args: Any) -> Any:
-        vector = ir.VectorType(ir.IntType(32), 64)
-        data = target.make_array(signature.args[0])(target, builder, args[0]).data
-        block = builder.bitcast(builder.gep(data, [args[1]]), vector.as_pointer())
-        bound = builder.insert_element(vector(None), args[2], vector.element(0))
-        bounds = builder.shuffle_vector(bound, bound, vector(None))
-        less = builder.icmp_signed("<", builder.load(block, align=4), bounds)
-        return builder.bitcast(less, ir.IntType(64))
-
-    return numba.int64(times, numba.int64, numba.int32), build
-
-
-@leaf
 def _fill_row(past: Past, x: int) -> None:
     """Write the neighbours that x had when the edge entered: at least those in `past.link`."""
     graph, time, owner, row = past.graph, past.edge[0], past.edge[1], past.rows[x]
     past.filled[x], vertex = time, vertex_at(graph, owner, x)
-    for i in range(len(row)):
+    for i in range((row_length(graph, owner) + 63) >> 6):
         if is_dense(graph):
-            row[i] = _earlier(graph.times, graph.starts[x] + 64 * i, time)
+            row[i] = below(graph.times, graph.starts[x] + 64 * i, time)
             continue
         row[i], word = 0, past.link[i]
         while word:
@@ -141,78 +97,51 @@ def _fetch(past: Past | None, x: int) -> None:
 
 @leaf
 def _pivot(node: np.ndarray, rows: np.ndarray, past: Past | None) -> int:
-    """An apex of the covered vertices if they form a cone, and otherwise a central one of them.
+    """An apex of the vertices if they form a cone, and otherwise a central one of them.
 
     Each candidate that fails leaves a witness, to which later candidates must be adjacent.
     """
-    vertices, candidates = node[COVERED], node[LAYER]
-    pivot = _least(vertices)
+    vertices, candidates = node[ALL], node[LAYER]
+    pivot = least(vertices)
     _fetch(past, pivot)
-    _intersect(vertices, rows[pivot], candidates)
+    intersect(vertices, rows[pivot], candidates)
     while True:
-        witness = _first(vertices, rows[pivot], np.int64(-1))
+        witness = least_outside(vertices, rows[pivot])
         if witness < 0:
             return pivot
         _fetch(past, witness)
-        if not _intersect(candidates, rows[witness], candidates):
+        if not intersect(candidates, rows[witness], candidates):
             return pivot
-        pivot = _least(candidates)
+        pivot = least(candidates)
         _fetch(past, pivot)
 
 
 @leaf
-def _cover_star(node: np.ndarray, star: np.ndarray) -> bool:
-    """Leave only the pivot's neighbourhood covered, and say whether any vertex is left to add."""
-    some = 0
-    for i in range(len(star)):
-        outside = node[COVERED, i] & ~star[i]
-        node[COVERED, i] ^= outside
-        node[LAYER, i], node[REST, i] = 0, outside
-        some |= outside
-    return some != 0
-
-
-@leaf
 def _next_layer(node: np.ndarray, rows: np.ndarray, past: Past | None) -> int:
-    """Cover the layer, and make a new one of the vertices that have a covered neighbour.
+    """Cover all but the rest, and take from that a layer: the vertices with a covered neighbour.
 
-    If none has, it is the least vertex left, which is returned. Otherwise -1 is.
+    If none has one, the layer is the least vertex left, which is returned. Otherwise -1 is.
     """
     covered, layer, rest = node[COVERED], node[LAYER], node[REST]
-    for i in range(len(layer)):
-        covered[i] |= layer[i]
-        layer[i] = 0
-    reached = False
-    for i in range(len(rest)):
-        untried = rest[i]
-        while untried:
-            x = 64 * i + lowest_bit(untried)
-            _fetch(past, x)
-            neighbour = _first(covered, rows[x], np.int64(0))
-            if neighbour >= 0:
-                _fetch(past, neighbour)
-                reached = True
-                for j in range(len(rest)):
-                    word = rest[j] & rows[neighbour, j]
-                    layer[j] |= word
-                    rest[j] ^= word
-            untried &= (untried - 1) & rest[i]
-    if reached:
-        return -1
-    isolated = _least(rest)
-    _flip(rest, isolated)
-    _flip(layer, isolated)
-    return isolated
-
-
-@leaf
-def _next_vertex(node: np.ndarray, rows: np.ndarray) -> int:
-    """Take the next vertex to add out of the layer."""
-    if _least(node[LAYER]) < 0:
-        _next_layer(node, rows, None)
-    x = _least(node[LAYER])
-    _flip(node[LAYER], x)
-    return x
+    subtract(node[ALL], rest, covered)
+    intersect(rest, rest, layer)  # for now, the vertices that have not been tried
+    x = least(rest)
+    first = x
+    while x >= 0:
+        _fetch(past, x)
+        neighbour = least_inside(covered, rows[x])
+        if neighbour >= 0:
+            _fetch(past, neighbour)
+            subtract(rest, rows[neighbour], rest)
+            first = -1
+        else:
+            flip(layer, x)
+        x = least_inside(layer, rest)
+    if first >= 0:
+        flip(rest, first)
+    subtract(node[ALL], covered, layer)
+    subtract(layer, rest, layer)
+    return first
 
 
 @leaf
@@ -231,31 +160,34 @@ def _walk(
 ) -> tuple[int, bool]:
     """Record the critical simplices of one edge. Say too whether its tree goes any deeper."""
     rows, nodes, path = sweep.rows, sweep.nodes, sweep.path
-    depth, last, fresh, deeper = 0, len(path) - 3, True, False
+    depth, fresh, deeper = 0, True, False
     while depth >= 0 and count <= len(found) and not beat(pulse, pulse[DONE]):
         node = nodes[depth]
         if fresh:
             pivot = _pivot(node, rows, None)
             if depth == 0:
                 pivots[time] = sweep.members[pivot]
-            if not _cover_star(node, rows[pivot]):
+            if not subtract(node[ALL], rows[pivot], node[REST]):
                 depth, fresh = depth - 1, False
                 continue
-        if depth == last:
+        if depth == len(path) - 3:
             # Here only the vertices with no earlier neighbour matter, so layers are added whole.
-            while _least(node[REST]) >= 0:
+            while least(node[REST]) >= 0:
                 path[-1] = _next_layer(node, rows, None)
                 if path[-1] >= 0:
                     count = _record(sweep, time, found, count)
             depth, fresh, deeper = depth - 1, False, True
-        elif _least(node[LAYER]) >= 0 or _least(node[REST]) >= 0:
-            x = _next_vertex(node, rows)
-            path[depth + 2] = x
-            fresh = _intersect(node[COVERED], rows[x], nodes[depth + 1, COVERED])
-            _flip(node[COVERED], x)
-            depth += fresh
-        else:
+            continue
+        if fresh or (least(node[LAYER]) < 0 and least(node[REST]) >= 0):
+            _next_layer(node, rows, None)
+        x = least(node[LAYER])
+        if x < 0:
             depth, fresh = depth - 1, False
+        else:
+            fresh = intersect(node[COVERED], rows[x], nodes[depth + 1, ALL])
+            flip(node[LAYER], x)
+            flip(node[COVERED], x)
+            path[depth + 2], depth = x, depth + fresh
     return count, deeper
 
 
@@ -279,16 +211,16 @@ def _sweep(
         if time >= start and unsettled[time]:
             path[0], path[1] = x, y
             if len(path) == 2:
-                deeper = _first(rows[x], rows[y], np.int64(0)) >= 0
+                deeper = least_inside(rows[x], rows[y]) >= 0
                 total = count if deeper else _record(sweep, time, found, count)
             else:
-                _intersect(rows[x], rows[y], sweep.nodes[0, COVERED])
+                intersect(rows[x], rows[y], sweep.nodes[0, ALL])
                 total, deeper = _walk(sweep, time, pivots, found, count, pulse)
             if total > len(found):
                 return index, count
             count, unsettled[time] = total, deeper
-        _flip(rows[x], y)
-        _flip(rows[y], x)
+        flip(rows[x], y)
+        flip(rows[y], x)
     return stop, count
 
 
@@ -331,22 +263,19 @@ def _lead_with_last_edge(past: Past, simplex: np.ndarray) -> int:
 
 @leaf
 def _open_link(past: Past, time: int) -> None:
-    """Cover the link of the edge that leads the path."""
-    graph, owner = past.graph, past.path[0]
+    """Make the node the link of the edge that leads the path."""
+    graph, owner, link = past.graph, past.path[0], past.link
     if past.edge[0] != time:
         past.edge[0], past.edge[1] = time, owner
         times = graph.times[graph.starts[owner] : graph.starts[owner + 1]]
-        for i in range(len(past.link)):
-            if 64 * i + 64 <= row_length(graph, owner):
-                past.link[i] = _earlier(times, 64 * i, time)
-                continue
-            past.link[i] = 0
-            for x in range(64 * i, len(times)):
-                past.link[i] |= (times[x] < time) << (x & 63)
+        for i in range(len(link)):
+            link[i] = below(times, 64 * i, time) if i < len(times) >> 6 else 0
+        for x in range(len(times) & -64, len(times)):
+            link[x >> 6] |= (times[x] < time) << (x & 63)
         other = place(graph, owner, past.path[1])
         _fill_row(past, other)
-        _intersect(past.link, past.rows[other], past.link)
-    _intersect(past.link, past.link, past.node[COVERED])
+        intersect(link, past.rows[other], link)
+    intersect(link, link, past.node[ALL])
 
 
 @leaf
@@ -354,20 +283,20 @@ def _descend(past: Past, pivot: int, depth: int) -> None:
     """Go to the child for the vertex of `path[depth:]` that is added last; move it to `depth`."""
     graph, node, path = past.graph, past.node, past.path
     _fetch(past, pivot)
-    _cover_star(node, past.rows[pivot])
+    subtract(node[ALL], past.rows[pivot], node[REST])
     for i in range(depth, len(path)):
-        while _has(node[REST], place(graph, path[0], path[i])):
+        while has(node[REST], place(graph, path[0], path[i])):
             _next_layer(node, past.rows, past)
     last = -1
     for i in range(depth, len(path)):
         x = place(graph, path[0], path[i])
-        if x > last and _has(node[LAYER], x):
+        if x > last and has(node[LAYER], x):
             last, path[depth], path[i] = x, path[i], path[depth]
     for i in range(last >> 6):
         node[COVERED, i] |= node[LAYER, i]
     node[COVERED, last >> 6] |= node[LAYER, last >> 6] & ~(-1 << (last & 63))
     _fetch(past, last)
-    _intersect(node[COVERED], past.rows[last], node[COVERED])
+    intersect(node[COVERED], past.rows[last], node[ALL])
 
 
 @leaf
@@ -391,7 +320,7 @@ def partner(past: Past, simplex: np.ndarray) -> tuple[int, int]:
         if depth == 2:
             _open_link(past, time)
         _descend(past, place(graph, path[0], pivot), depth)
-        if _least(past.node[COVERED]) < 0:
+        if least(past.node[ALL]) < 0:
             break
         pivot, depth = vertex_at(graph, path[0], _pivot(past.node, past.rows, past)), depth + 1
     return CRITICAL, depth

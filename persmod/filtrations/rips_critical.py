@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Callable, Iterator, Sequence
-from typing import TypeVar
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -14,9 +12,7 @@ from persmod._memory import require_memory
 from persmod._progress import DONE, STOP, cores, run_together
 from persmod.filtrations.rips_distances import ADVICE
 
-T = TypeVar("T")
-
-_BRIEF_SIMPLICES = 2 * 10**6  # work on a complex with fewer is over before threads would pay
+_BRIEF_WORK = 2**22  # less is over before threads would pay
 _PATCH_VERTICES = 1024
 _STRETCHES = 32
 _BYTES_PER_VERTEX = 32  # of a critical simplex, here and in the reduction that follows
@@ -33,6 +29,9 @@ class Matching:
         self.graph, self._n, m = graph, len(graph.starts) - 1, len(graph.edges)
         self._pivots, self._unsettled = np.full(m, -1, np.int32), np.ones(m, bool)
         self._dense = len(graph.neighbours) == 0
+        # The factor by which to carry a sweep on. A dense one resumes, but patches start afresh.
+        self.stride = 1.25 if self._dense else 16
+        self._paused: list[tuple[Sweep, int]] = []
         if self._dense:
             self._widest = self._n
         else:
@@ -48,19 +47,22 @@ class Matching:
     def critical(self, size: int, start: int, stop: int) -> np.ndarray:
         """The critical simplices with `size` vertices that enter at times start..stop, in order.
 
-        Each row is a time and then increasing vertices. Ask for sizes in turn, from 2.
+        Each row is a time and then increasing vertices. Ask for sizes in turn from 2, and for each
+        size the times in turn from 0.
         """
-        step = (stop - start) // (1 if self._is_brief(size) else _STRETCHES) + 1
+        brief = int(np.count_nonzero(self._unsettled[start:stop])) * 6**size < _BRIEF_WORK
+        step = (stop - start) // (1 if brief else _STRETCHES) + 1
         tasks = iter(range(start, stop, step) if self._dense else range(len(self._patches)))
-        found = _Found(size)
+        found, paused = _Found(size), iter(self._paused if start else [])
+        self._paused = []
 
         def whole(pulse: np.ndarray) -> None:
-            members, times = np.arange(self._n, dtype=np.int32), np.empty(0, np.int32)
-            sweep, entered = _sweep(members, self.graph.edges, times, size), 0
+            sweep, entered = next(paused, None) or (self._whole_sweep(size), 0)
             for first in tasks:
                 last = min(first + step, stop)
                 self._collect(sweep, entered, first, last, found, pulse)
                 entered, pulse[DONE] = last, pulse[DONE] + last - first
+            self._paused.append((sweep, entered))
 
         def patchwise(pulse: np.ndarray) -> None:
             local = np.full(self._n, -1, np.int32)
@@ -72,32 +74,25 @@ class Matching:
                 pulse[DONE] += 1
 
         job, total = (whole, stop - start) if self._dense else (patchwise, len(self._patches))
-        self.run(f"matching {size - 1}-simplices", total, size, [job] * cores())
+        if brief:
+            job(np.zeros(2, np.int64))
+        else:
+            run_together(f"matching {size - 1}-simplices", total, [job] * min(cores(), _STRETCHES))
         return found.in_order()
 
     def past(self, size: int) -> Past:
         """Room to find the partners of simplices with `size` vertices."""
-        words = -(-self._widest // 64)
+        sets = _empty_sets(5 + self._widest, self._widest)
         return Past(
             self.graph,
             self._pivots,
             edge=np.array([-1, -1]),
-            link=np.empty(words, np.int64),
-            rows=np.empty((self._widest, words), np.int64),
+            link=sets[4],
+            rows=sets[5:],
             filled=np.full(self._widest, -1),
-            node=np.empty((3, words), np.int64),
+            node=sets[:4],
             path=np.empty(size, np.int64),
         )
-
-    def run(self, label: str, total: int, size: int, jobs: Sequence[Callable[..., None]]) -> None:
-        """Share out work on simplices with `size` vertices, or if it is brief do it all here."""
-        if self._is_brief(size):
-            jobs[0](np.zeros(2, np.int64))
-        else:
-            run_together(label, total, jobs)
-
-    def _is_brief(self, size: int) -> bool:
-        return math.comb(self._n, min(max(size, 3), self._n // 2)) < _BRIEF_SIMPLICES
 
     def _collect(
         self, sweep: Sweep, entered: int, start: int, stop: int, found: _Found, pulse: np.ndarray
@@ -121,6 +116,10 @@ class Matching:
             yield np.sort(members[:count])
             label += 1
 
+    def _whole_sweep(self, size: int) -> Sweep:
+        members, times = np.arange(self._n, dtype=np.int32), np.empty(0, np.int32)
+        return _sweep(members, self.graph.edges, times, size)
+
     def _patch_sweep(self, label: int, size: int, stop: int, local: np.ndarray) -> Sweep:
         members, starts = self._patches[label], self.graph.starts
         keys = np.empty((starts[members + 1] - starts[members]).sum() // 2, np.int64)
@@ -131,9 +130,13 @@ class Matching:
         return _sweep(members, edges, times, size)
 
 
+def _empty_sets(count: int, vertices: int) -> np.ndarray:
+    return np.zeros((count, -(-vertices // 64)), np.int64)
+
+
 def _sweep(members: np.ndarray, edges: np.ndarray, times: np.ndarray, size: int) -> Sweep:
-    words = -(-len(members) // 64)
-    rows, nodes = np.zeros((len(members), words), np.int64), np.empty((size, 3, words), np.int64)
+    sets = _empty_sets(len(members) + 4 * size, len(members))
+    rows, nodes = sets[: len(members)], sets[len(members) :].reshape(size, 4, -1)
     return Sweep(members, edges, times, rows, nodes, np.empty(size, np.int64))
 
 

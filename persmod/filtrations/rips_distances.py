@@ -27,12 +27,10 @@ class Distances(NamedTuple):
     lengths: np.ndarray
     pairs: np.ndarray | None  # int32 rows (i, j) with i < j; None for all, in lexicographic order
 
-    def row(self, x: int) -> np.ndarray:
-        """Where the distances from x to the other points are, if all pairs are listed."""
-        starts = self._starts()
-        return np.concatenate(
-            [starts[:x] + (x - 1 - np.arange(x)), starts[x] + np.arange(self.n - 1 - x)]
-        )
+    def places(self, ends: np.ndarray) -> np.ndarray:
+        """Where the distances between these pairs of points are, if all pairs are listed."""
+        x, y = np.minimum(ends[..., 0], ends[..., 1]), np.maximum(ends[..., 0], ends[..., 1])
+        return self._starts()[x] + y - x - 1
 
     def within(self, limit: float) -> np.ndarray:
         """Where the edges no longer than `limit` are."""

@@ -2,89 +2,110 @@
 
 from __future__ import annotations
 
-import math
-import sys
-
 import numpy as np
 
-from persmod._compiled.rips_graph import (
-    NEVER,
-    Graph,
-    condensed_ends,
-    eccentricities,
-    fill_rows,
-    fill_table,
-    sort_keys,
-    tangled_runs,
-)
+from persmod._compiled.rips_graph import NEVER, Graph, fill_rows, fill_table
+from persmod._compiled.rips_lengths import condensed_ends, eccentricities, sort_keys, tangled_runs
+from persmod._compiled.rips_lunes import coarsen, empty_lunes
+from persmod._progress import run_chunks
 from persmod.filtrations.rips_distances import Distances, require_edges
 
 # A table of all pairs is used for this many vertices, or where this share of the pairs are edges.
-_DENSE_VERTICES, _DENSE_SHARE = 1024, 1 / 16
+_DENSE_VERTICES, _DENSE_SHARE = 2048, 1 / 16
+_EDGES_PER_CHUNK, _PAIRS_PER_CHUNK = 2**17, 2**18
+_WITNESSES_PER_POINT = 32
 
 
 class OrderedEdges:
-    """The edges that the barcode depends on: those up to the threshold, until they form a cone.
+    """The edges no longer than `limit`, ties in the order of `distances`, and then those at `last`.
 
     The graph renames the vertices in a scattered order. Its searches try low names first, and would
     creep along a curve or a grid whose points came in order.
     """
 
-    def __init__(self, distances: Distances, threshold: float) -> None:
-        threshold = min(threshold, sys.float_info.max)  # an infinite length is no edge
-        n, self._lengths = distances.n, distances.lengths
+    def __init__(self, distances: Distances, limit: float, last: np.ndarray) -> None:
+        n, self._distances = distances.n, distances
         self.points = np.argsort(np.arange(n) * 0.6180339887498949 % 1)  # the one with each name
-        names = np.empty(n, np.int32)
-        names[self.points] = np.arange(n)
+        names = self.points.argsort().astype(np.int32)
+        self._order = _order(distances, limit, last)
+        m = len(self._order)
         if distances.pairs is None:
-            self._order = _order_to_cone(distances, threshold)
-            edges = np.empty((len(self._order), 2), np.int32)
-            condensed_ends(self._order, names, edges)
+            edges = self._order.view(np.int32).reshape(m, 2)  # each pair overwrites its index
+            run_chunks(
+                "naming edges", m, _EDGES_PER_CHUNK, condensed_ends, self._order, names, edges
+            )
         else:
-            self._order = _order(distances, threshold, np.empty(0, np.int64))
             edges = names.take(distances.pairs.take(self._order, axis=0))
-        dense = n <= _DENSE_VERTICES or 2 * len(edges) >= _DENSE_SHARE * n * n
+        dense = n <= _DENSE_VERTICES or 2 * m >= _DENSE_SHARE * n * n
         self.graph = _dense_graph(n, edges) if dense else _sparse_graph(n, edges)
 
     def lengths(self, times: np.ndarray) -> np.ndarray:
         """The lengths of the edges that enter at these times."""
-        return self._lengths[self._order[times]]
+        if self._distances.pairs is not None:
+            return self._distances.lengths[self._order[times]]
+        return self._distances.lengths[self._distances.places(self.points[self.graph.edges[times]])]
+
+
+def cone(distances: Distances) -> tuple[float, np.ndarray]:
+    """The least length at which one point is adjacent to all, and the places of its edges that long.
+
+    The complex is a cone from then on, even without the other edges of that length.
+    """
+    farthest = np.zeros(distances.n)
+    eccentricities(distances.lengths.view(np.int64), farthest.view(np.int64))
+    apex = farthest.argmin()
+    spokes = np.full((distances.n - 1, 2), apex)
+    spokes[:, 0] = np.arange(distances.n - 1)
+    spokes[apex:, 0] += 1
+    places = distances.places(spokes)
+    return float(farthest[apex]), places[distances.lengths[places] == farthest[apex]]
+
+
+def lone_edges(distances: Distances, limit: float) -> np.ndarray | None:
+    """The places of the edges up to `limit` that enter with no triangle, in order of entry.
+
+    All pairs must be listed. None if ties or high dimension make the edges slow to find this way.
+    """
+    n, lengths = distances.n, distances.lengths.view(np.int64)
+    coarse, rows = np.empty((n, n), np.int16), _PAIRS_PER_CHUNK // n + 32
+    run_chunks("rounding lengths", n, rows, coarsen, lengths, _bits(limit), coarse)
+    given_up = False
+
+    def search(start: int, stop: int) -> np.ndarray:
+        nonlocal given_up
+        found = np.empty(0 if given_up else _WITNESSES_PER_POINT * rows, np.int64)
+        count = empty_lunes(lengths, coarse, np.empty(n, np.int32), found, start, stop)
+        given_up |= count < 0
+        return found[: max(count, 0)]
+
+    places = np.concatenate(run_chunks("finding empty lunes", n, rows, search))
+    return None if given_up else places[np.lexsort([places, lengths[places]])]
+
+
+def _bits(length: float) -> int:
+    return int(np.float64(length).view(np.int64))
 
 
 def _order(distances: Distances, limit: float, last: np.ndarray) -> np.ndarray:
-    """The indices of the lengths up to `limit` in increasing order, ties by index; then `last`."""
-    lengths = distances.lengths
-    count = np.count_nonzero(lengths <= limit)
+    lengths = distances.lengths.view(np.int64)
+    # The pages that are not written take no memory.
+    order, bits = np.empty(len(lengths) + len(last), np.int64), len(lengths).bit_length()
+    count = sort_keys(lengths, _bits(limit), bits, order)
     require_edges(distances.n, count)
-    order, bits = np.empty(count + len(last) + 1, np.int64), len(lengths).bit_length()
-    keys = order[: sort_keys(lengths, limit, bits, order)]
+    keys, tangled = order[:count], np.zeros(count, bool)
     keys.sort()
-    tangled = np.empty(count, bool)
     tangled_runs(lengths, bits, keys, tangled)
     if tangled.any():
-        indices = keys[tangled]
-        keys[tangled] = indices[np.argsort(lengths[indices], kind="stable")]
-    order[count:-1] = last
-    return order[:-1]
-
-
-def _order_to_cone(distances: Distances, threshold: float) -> np.ndarray:
-    """As `_order`, but of the edges as long as the enclosing radius only the centre's enter."""
-    farthest = np.zeros(distances.n)
-    # Non-negative floats compare as their bit patterns do, and integer maxima vectorise.
-    eccentricities(distances.lengths.view(np.int64), farthest.view(np.int64))
-    centre = int(farthest.argmin())
-    radius = farthest[centre]
-    if radius > threshold:
-        return _order(distances, threshold, np.empty(0, np.int64))
-    spokes = distances.row(centre)
-    last = spokes[distances.lengths[spokes] == radius]
-    return _order(distances, math.nextafter(radius, -1), last)
+        places = keys[tangled]
+        keys[tangled] = places[np.argsort(lengths[places], kind="stable")]
+    order[count : count + len(last)] = last
+    return order[: count + len(last)]
 
 
 def _dense_graph(n: int, edges: np.ndarray) -> Graph:
     table = np.full((n, -(-n // 64) * 64), NEVER, np.int32)
-    fill_table(edges, table)
+    np.fill_diagonal(table, -1)
+    run_chunks("entering edges", len(edges), _EDGES_PER_CHUNK, fill_table, edges, table)
     starts = np.arange(0, table.size + 1, table.shape[1])
     return Graph(edges, starts, np.empty(0, np.int32), table.ravel())
 

@@ -20,7 +20,7 @@ Metric = str | Callable[..., float]
 _NORMS = {"euclidean": 2, "cityblock": 1, "chebyshev": math.inf}
 _TREE_DIMENSIONS = 32  # past this a k-d tree prunes too little
 _FEW_POINTS, _SAMPLE, _SPARSE_SHARE = 1024, 64, 1 / 8
-_BLOCK = 2**22  # products of coordinates in one step
+_FEW_PRODUCTS, _BLOCK = 2**18, 2**21  # products of coordinates: in a small job, and in one step
 
 
 def measure(X: np.ndarray, metric: Any, options: Any, threshold: float) -> Distances:
@@ -64,11 +64,23 @@ def _measure(X: np.ndarray, metric: Metric, options: dict[str, Any], threshold: 
         )
     if share > _SPARSE_SHARE:
         require_edges(n, math.comb(n, 2))
+        if metric == "euclidean" and not options and n * X.size > _FEW_PRODUCTS:
+            return Distances(n, _euclidean(X), None)
         return Distances(n, pdist(X, metric, **options), None)
     require_edges(n, share * math.comb(n, 2))
     if metric in tuple(_NORMS) and not options and X.shape[1] <= _TREE_DIMENSIONS:
         return _near_pairs(X, _NORMS[str(metric)], threshold)
     return _near_pairs_by_blocks(X, metric, options, threshold)
+
+
+def _euclidean(X: np.ndarray) -> np.ndarray:
+    """What `pdist` returns, on every core."""
+    from persmod._compiled.rips_lengths import euclidean_rows
+
+    n, columns = len(X), np.ascontiguousarray(X.T)
+    lengths = np.empty(math.comb(n, 2))
+    run_chunks("measuring distances", n, _BLOCK // X.size + 16, euclidean_rows, columns, lengths)
+    return lengths
 
 
 def _whole_sample_options(X: np.ndarray, metric: Metric) -> dict[str, Any]:

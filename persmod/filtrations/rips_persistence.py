@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import math
+import sys
+
 import numpy as np
 
 from persmod._compiled.components import elder_merges
 from persmod._compiled.rips_classes import (
     DEATHS,
+    INEXACT,
     LENGTH,
     SIMPLICES,
     TERMS,
@@ -16,45 +20,87 @@ from persmod._compiled.rips_classes import (
     reduce_boundaries,
 )
 from persmod._memory import require_memory
-from persmod._progress import STOP
+from persmod._progress import meter
 from persmod.filtrations.cells import Pairs
 from persmod.filtrations.rips_critical import Matching
 from persmod.filtrations.rips_distances import ADVICE, Distances
-from persmod.filtrations.rips_edges import OrderedEdges
+from persmod.filtrations.rips_edges import OrderedEdges, cone, lone_edges
+
+_NO_EDGES = np.empty(0, np.int64)
+# With fewer points, sorting every edge is as quick. With more, their names outgrow 16 bits.
+_LUNES_PAY = range(400, 2**16)
+_SAMPLE = 4096
+
+
+class NeedsFractions(ArithmeticError):
+    """The reduction with p = 0 cannot be finished in small integers."""
 
 
 def rips_pairs(distances: Distances, threshold: float, max_degree: int, p: int) -> dict[int, Pairs]:
     """The pairs over GF(p), as diameters. Degrees that have no critical simplex may be left out."""
-    edges = OrderedEdges(distances, threshold)
+    threshold = min(threshold, sys.float_info.max)  # an infinite length is no edge
+    limit, last = threshold, _NO_EDGES
+    if distances.pairs is None:
+        radius, spokes = cone(distances)
+        if radius <= threshold:
+            threshold, limit, last = radius, math.nextafter(radius, -1), spokes
+        if max_degree <= 1 and distances.n in _LUNES_PAY:
+            found = _pairs_from_short_edges(distances, threshold, max_degree, p)
+            if found is not None:
+                return found
+    return _pairs(OrderedEdges(distances, limit, last), max_degree, p)
+
+
+def _pairs(edges: OrderedEdges, max_degree: int, p: int) -> dict[int, Pairs]:
     matching, m = Matching(edges.graph), len(edges.graph.edges)
     critical = matching.critical(2, 0, m)
-    pairs, creators = _components(edges, critical)
-    found = {0: pairs}
+    ends, lengths = np.sort(edges.points[critical[:, 1:]]), edges.lengths(critical[:, 0])
+    components, loops = _components(len(edges.points), ends, lengths)
+    found, creators = {0: components}, critical[loops]
     for degree in range(1, max_degree + 1):
         if matching.is_settled() and not len(creators):
             break
         reduction = _Reduction(matching, creators, p)
         if degree < max_degree:
-            critical = matching.critical(degree + 2, 0, m)
-            creators = critical[~reduction.enter(critical)]
+            cofaces = matching.critical(degree + 2, 0, m)
+            creators = cofaces[~reduction.enter(cofaces)]
         else:
             reduction.enter_while_needed()
         found[degree] = reduction.pairs(edges)
     return found
 
 
-def _components(edges: OrderedEdges, critical: np.ndarray) -> tuple[Pairs, np.ndarray]:
-    """The pairs of degree 0, and the critical edges that join no two components."""
-    ends = np.sort(edges.points[critical[:, 1:]]).astype(np.int32)
-    death = elder_merges(len(edges.points), ends)[0]
-    dies = death >= 0
+def _pairs_from_short_edges(
+    distances: Distances, threshold: float, max_degree: int, p: int
+) -> dict[int, Pairs] | None:
+    """The pairs of degrees 0 and 1, if the last loop dies while most edges are yet to enter.
+
+    Components merge and loops are born only at edges that enter with no triangle.
+    """
+    lone = lone_edges(distances, threshold)
+    if lone is None:
+        return None
+    components, loops = _components(distances.n, distances.ends(lone), distances.lengths[lone])
+    if max_degree == 0 or not loops.any():
+        return {0: components}
+    sample = np.sort(distances.lengths[:: len(distances.lengths) // _SAMPLE | 1])
+    born = np.searchsorted(sample, distances.lengths[lone[loops][-1]], side="right")
+    enough = 3 * born + len(sample) // 64
+    if enough > len(sample) // 3 or sample[enough] >= threshold:
+        return None
+    found = _pairs(OrderedEdges(distances, sample[enough], _NO_EDGES), 1, p)
+    return {0: components, 1: found[1]} if np.isfinite(found[1].bars).all() else None
+
+
+def _components(n: int, ends: np.ndarray, lengths: np.ndarray) -> tuple[Pairs, np.ndarray]:
+    """The pairs of degree 0 from edges in order of entry, and which edges merge no components."""
+    death = elder_merges(n, ends.astype(np.int32))[0]
+    dies, loops = death >= 0, np.ones(len(ends), bool)
     merges = death[dies]
-    bars, destroyers = np.zeros((len(death), 2)), np.zeros((len(death), 2), np.int32)
-    bars[:, 1] = np.inf
-    bars[dies, 1], destroyers[dies] = edges.lengths(critical[merges, 0]), ends[merges]
-    loops = np.ones(len(critical), bool)
-    loops[merges] = False
-    return Pairs(bars, np.arange(len(death))[:, None], destroyers), critical[loops]
+    bars, destroyers = np.zeros((n, 2)), np.zeros((n, 2), np.int32)
+    bars[:, 1], loops[merges] = np.inf, False
+    bars[dies, 1], destroyers[dies] = lengths[merges], ends[merges]
+    return Pairs(bars, np.arange(n)[:, None], destroyers), loops
 
 
 class _Reduction:
@@ -63,12 +109,13 @@ class _Reduction:
     def __init__(self, matching: Matching, creators: np.ndarray, p: int) -> None:
         self._matching, self._creators = matching, creators
         n, self._size = len(creators), creators.shape[1] - 1
+        self._past = matching.past(self._size)
         keys = -(-n // 64) if p == 2 else n
         living, touched = np.full(keys, -1), np.full(keys + 1, -1)
         if p == 2 and n % 64:
             living[-1] = 2 ** (n % 64) - 1
         touched[keys] = keys
-        room = 2 * n + 64 * self._size
+        room = 8 * n + 256 * self._size
         self._classes = Classes(
             p,
             births=creators[:, 0].copy(),
@@ -76,7 +123,7 @@ class _Reduction:
             living=living,
             total=np.zeros(keys, np.int64),
             touched=touched,
-            counts=np.array([n + 1, 0, 0, 0]),
+            counts=np.array([n + 1, 0, 0, 0, 0, 0]),
             coface=np.empty(self._size + 1, np.int64),
             **self._simplex_arrays(creators[:, 1:], np.zeros((n, 3), np.int64), room),
             terms=np.empty((2 * room, 2), np.int64),
@@ -85,25 +132,25 @@ class _Reduction:
 
     def enter(self, cofaces: np.ndarray) -> np.ndarray:
         """Let the next critical cofaces enter, and say which of them end a class."""
-        ends, past = np.zeros(len(cofaces), bool), self._matching.past(self._size)
-
-        def job(pulse: np.ndarray) -> None:
-            done = reduce_boundaries(self._classes, past, cofaces, ends, pulse)
-            while done < len(cofaces) and not pulse[STOP]:
+        ends, done = np.zeros(len(cofaces), bool), 0
+        if not (len(cofaces) and len(self._creators)):
+            return ends
+        with meter(f"reducing degree {self._size - 1}", len(cofaces)) as report:
+            while True:
+                done += reduce_boundaries(self._classes, self._past, cofaces[done:], ends[done:])
+                if self._classes.counts[INEXACT]:
+                    raise NeedsFractions
+                if done == len(cofaces):
+                    return ends
+                report(done)
                 self._make_room()
-                done += reduce_boundaries(self._classes, past, cofaces[done:], ends[done:], pulse)
-
-        if len(cofaces):
-            label = f"reducing degree {self._size - 1}"
-            self._matching.run(label, int(cofaces[-1, 0]), self._size + 1, [job])
-        return ends
 
     def enter_while_needed(self) -> None:
         """List and enter cofaces only until every class has died: often few edges are needed."""
         births, m = self._classes.births, len(self._matching.graph.edges)
         start = 0
         while start < m and self._classes.counts[DEATHS] < len(births):
-            stop = min(m, max(start, int(births[-1])) * 3 // 2 + 1024)
+            stop = min(m, int(max(births[-1] * 1.25, start * self._matching.stride)) + 4096)
             self.enter(self._matching.critical(self._size + 1, start, stop))
             start = stop
 
