@@ -1,5 +1,20 @@
 """Barcodes, and the distances and matchings between them."""
 
 from persmod.barcodes.barcode import Bar, Barcode
+from persmod.barcodes.distances import (
+    bottleneck,
+    bottleneck_matching,
+    wasserstein,
+    wasserstein_matching,
+)
+from persmod.barcodes.matchings import Matching
 
-__all__ = ["Bar", "Barcode"]
+__all__ = [
+    "Bar",
+    "Barcode",
+    "Matching",
+    "bottleneck",
+    "bottleneck_matching",
+    "wasserstein",
+    "wasserstein_matching",
+]

@@ -77,31 +77,38 @@ class Intervals:
 NO_BARS = Intervals(np.empty((0, 2)))
 
 
-def as_intervals(bars: Any, sign: int, name: str) -> Intervals:
-    """Check and sort (birth, death) pairs, which run upward if `sign` is 1 and downward if -1."""
+def as_rows(bars: Any, sign: int, name: str) -> np.ndarray:
+    """Check (birth, death) pairs, which run upward if `sign` is 1 and downward if -1.
+
+    They come back in their order: as floats, or as exact objects where floats could fall short.
+    """
     if isinstance(bars, Iterable) and not hasattr(bars, "__array__"):
         bars = list(bars)
-        if not bars:
-            return NO_BARS
     floats = as_floats(bars, name, finite=False)
     if floats.shape == (0,):
-        return NO_BARS
+        return NO_BARS.floats
     if floats.ndim != 2 or floats.shape[1] != 2:
         raise InputError(f"{name} must be (birth, death) pairs, but has shape {floats.shape}")
-    for row in np.flatnonzero(np.isinf(floats[:, BIRTH]))[:1]:
+    for row in np.isinf(floats[:, BIRTH]).nonzero()[0][:1]:
         raise InputError(f"births must be finite, but row {row} of {name} has {floats[row, BIRTH]}")
 
     exact = _exact_ends(bars, floats)
     ends = floats if exact is None else exact
-    births, deaths = sign * ends[:, BIRTH], sign * ends[:, DEATH]
-    for row in np.flatnonzero(deaths < births)[:1]:
+    births, deaths = ends[:, BIRTH], ends[:, DEATH]
+    for row in (deaths < births if sign > 0 else deaths > births).nonzero()[0][:1]:
         other = "down" if sign > 0 else "up"
         raise InputError(
-            f"row {row} of {name}, ({ends[row, BIRTH]}, {ends[row, DEATH]}), dies before it is "
-            f'born: bars that run {other}ward belong in a Barcode with direction="{other}"'
+            f"row {row} of {name}, ({births[row]}, {deaths[row]}), dies before it is born: "
+            f'bars that run {other}ward belong in a Barcode with direction="{other}"'
         )
-    kept = ends[births < deaths]
-    if exact is None:
+    return ends
+
+
+def as_intervals(bars: Any, sign: int, name: str) -> Intervals:
+    """The `as_rows` of positive length, sorted."""
+    ends = as_rows(bars, sign, name)
+    kept = ends[ends[:, BIRTH] != ends[:, DEATH]]
+    if kept.dtype != object:
         # Complex numbers sort as pairs do, and a stable sort is quick on rows already in order.
         pairs = np.sort((sign * kept).view(np.complex128), axis=0, kind="stable")
         return Intervals(sign * pairs.view(np.float64) + 0.0)  # adding zero clears -0.0

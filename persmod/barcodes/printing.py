@@ -33,16 +33,16 @@ def heading(barcode: Barcode) -> str:
     return ", ".join(parts)
 
 
-def _rounded(end: End) -> str:
+def rounded(end: End) -> str:
     end = simplest(end)
     return str(end) if isinstance(end, Fraction) else f"{end:.6g}"
 
 
-def _interval(barcode: Barcode, birth: End, death: End) -> str:
-    show = number if _rounded(birth) == _rounded(death) else _rounded
+def interval(barcode: Barcode, birth: End, death: End) -> str:
+    show = number if rounded(birth) == rounded(death) else rounded
     end = show(death)
     if math.isinf(death) and barcode.threshold is not None:
-        end = (">" if barcode.sign > 0 else "<") + _rounded(barcode.threshold)
+        end = (">" if barcode.sign > 0 else "<") + rounded(barcode.threshold)
     return f"[{show(birth)}, {end})" if barcode.sign > 0 else f"({end}, {show(birth)}]"
 
 
@@ -56,7 +56,7 @@ def _longest(barcode: Barcode, degree: int) -> str:
         if bar not in counts and len(counts) == _SHOWN:
             break
         counts[bar] += 1
-    parts = [_interval(barcode, *bar) + f" x{n}" * (n > 1) for bar, n in counts.items()]
+    parts = [interval(barcode, *bar) + f" x{n}" * (n > 1) for bar, n in counts.items()]
     if rest := len(bars) - counts.total():
         parts.append(f"and {rest:,} more")
     return ", ".join(parts)

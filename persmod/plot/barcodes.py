@@ -1,21 +1,19 @@
-"""Barcodes as stacks of bars, and as persistence diagrams."""
+"""Barcodes as stacks of bars, as persistence diagrams and as Betti curves."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from matplotlib import pyplot
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
+from matplotlib.collections import LineCollection, PathCollection
 from matplotlib.colors import to_rgba_array
+from matplotlib.ticker import MaxNLocator
 
 from persmod.barcodes.barcode import Barcode
 from persmod.barcodes.printing import heading
-
-if TYPE_CHECKING:
-    from persmod.barcodes.matchings import Matching
 
 _MOST_BARS = 400  # in one degree; more would be thinner than a pixel
 _MOST_VECTOR_POINTS = 5000  # more are embedded as an image, to keep a PDF or SVG small
@@ -23,7 +21,7 @@ _PALE = 0.25
 _GUIDE: dict[str, Any] = {"color": "0.55", "linewidth": 0.8, "zorder": 0}
 
 
-def _axes(ax: Axes | None, width: float, height: float) -> Axes:
+def new_axes(ax: Axes | None, width: float, height: float) -> Axes:
     return pyplot.subplots(figsize=(width, height), layout="constrained")[1] if ax is None else ax
 
 
@@ -31,7 +29,7 @@ def _colour(degree: int) -> str:
     return f"C{degree % 10}"
 
 
-class _Window:
+class Window:
     """The range of levels to show, and the level `edge` at which unending bars are drawn."""
 
     def __init__(self, like: Barcode, bars: list[np.ndarray]) -> None:
@@ -60,20 +58,26 @@ def _by_degree(barcode: Barcode, highlight: Barcode | None) -> Iterator[tuple[in
         yield degree, bars, np.where(chosen, 1, _PALE)
 
 
-def _finish(ax: Axes, barcode: Barcode, title: str) -> Axes:
-    ax.set_title(f"{title} {heading(barcode)}", fontsize="medium")
+def finish(ax: Axes, title: str) -> Axes:
+    ax.set_title(title, fontsize="medium")
     ax.spines[["top", "right"]].set_visible(False)
-    if not ax.collections:
+    if not ax.collections and not ax.get_legend():
         ax.text(0.5, 0.6, "no bars", transform=ax.transAxes, ha="center", color="0.4")
     return ax
+
+
+def _mark_edge(ax: Axes, window: Window) -> None:
+    ax.axvline(window.edge, linestyle="--", **_GUIDE)
+    place: dict[str, Any] = {"xycoords": ax.get_xaxis_transform(), "xytext": (-3, 3), "ha": "right"}
+    ax.annotate(window.label, (window.edge, 0), textcoords="offset points", **place)
 
 
 def plot_barcode(
     barcode: Barcode, ax: Axes | None = None, highlight: Barcode | None = None
 ) -> Axes:
     """Draw a band of bars for each degree. Bars that are not in `highlight` are pale."""
-    ax = _axes(ax, 6.4, 4.2)
-    window = _Window(barcode, [barcode[degree] for degree in barcode.degrees])
+    ax = new_axes(ax, 6.4, 4.2)
+    window = Window(barcode, [barcode[degree] for degree in barcode.degrees])
     top, middles, labels = 0.0, [], []
     for degree, bars, opacity in _by_degree(barcode, highlight):
         shown = np.lexsort((-barcode.lengths(degree), -opacity))[:_MOST_BARS]
@@ -94,23 +98,21 @@ def plot_barcode(
         labels.append(f"$H_{{{degree}}}${count}")
         top += height + 0.6
     if window.marked:
-        ax.axvline(window.edge, linestyle="--", **_GUIDE)
-        place = {"xycoords": ax.get_xaxis_transform(), "xytext": (-3, 3), "ha": "right"}
-        ax.annotate(window.label, (window.edge, 0), textcoords="offset points", **place)
+        _mark_edge(ax, window)
     # Left to right is always the order of the filtration.
     ax.set(xlim=window.limits[:: barcode.sign], ylim=(top, -0.4), xlabel=barcode.scale or "level")
     ax.set_yticks(middles, labels)
     ax.tick_params(axis="y", length=0)
-    return _finish(ax, barcode, "Barcode")
+    return finish(ax, f"Barcode {heading(barcode)}")
 
 
-def _scatter(ax: Axes, points: np.ndarray, **style: Any) -> None:
+def scatter(ax: Axes, points: np.ndarray, **style: Any) -> None:
     size = np.clip(300 / np.sqrt(len(points) + 1), 5, 30)
     many = len(points) > _MOST_VECTOR_POINTS
     ax.scatter(points[:, 0], points[:, 1], s=size, linewidths=0, rasterized=many, **style)
 
 
-def _diagram_guides(ax: Axes, barcode: Barcode, window: _Window) -> None:
+def diagram_guides(ax: Axes, barcode: Barcode, window: Window) -> None:
     ax.plot(window.limits, window.limits, **_GUIDE)
     if window.marked:
         ax.axhline(window.edge, linestyle="--", **_GUIDE)
@@ -119,19 +121,40 @@ def _diagram_guides(ax: Axes, barcode: Barcode, window: _Window) -> None:
     if ax.collections:
         # The legend goes on the empty side of the diagonal.
         legend = ax.legend(loc="lower right" if barcode.sign > 0 else "upper left", frameon=False)
-        for handle in filter(None, legend.legend_handles):
-            handle.set(alpha=1, sizes=[30])
+        for handle in legend.legend_handles:
+            if isinstance(handle, PathCollection):
+                handle.set(alpha=1, sizes=[30])
 
 
 def plot_diagram(
     barcode: Barcode, ax: Axes | None = None, highlight: Barcode | None = None
 ) -> Axes:
     """Draw each bar as the point (birth, death). Bars that are not in `highlight` are pale."""
-    ax = _axes(ax, 5, 4.8)
-    window = _Window(barcode, [barcode[degree] for degree in barcode.degrees])
+    ax = new_axes(ax, 5, 4.8)
+    window = Window(barcode, [barcode[degree] for degree in barcode.degrees])
     for degree, bars, opacity in _by_degree(barcode, highlight):
         colours = to_rgba_array(_colour(degree)).repeat(len(bars), axis=0)
         colours[:, 3] = opacity
-        _scatter(ax, window.clip(bars), color=colours, label=f"$H_{{{degree}}}$")
-    _diagram_guides(ax, barcode, window)
-    return _finish(ax, barcode, "Diagram")
+        scatter(ax, window.clip(bars), color=colours, label=f"$H_{{{degree}}}$")
+    diagram_guides(ax, barcode, window)
+    return finish(ax, f"Diagram {heading(barcode)}")
+
+
+def plot_betti_curves(barcode: Barcode, ax: Axes | None = None) -> Axes:
+    """Draw the Betti number of each degree as a step function of the level."""
+    ax = new_axes(ax, 6.4, 4.2)
+    window = Window(barcode, [barcode[degree] for degree in barcode.degrees])
+    first, last = window.limits[:: barcode.sign]
+    last = last if barcode.threshold is None else window.edge
+    for degree in barcode.degrees:
+        levels, counts = barcode.betti_curve(degree)
+        steps = [first, *levels, last], [0, *counts, counts[-1]]
+        ax.step(*steps, where="post", color=_colour(degree), label=rf"$\beta_{{{degree}}}$")
+    if barcode.degrees:
+        ax.legend(frameon=False)
+    if barcode.threshold is not None:
+        _mark_edge(ax, window)
+    ax.set(xlim=window.limits[:: barcode.sign], xlabel=barcode.scale or "level")
+    ax.set_ylabel("Betti number")
+    ax.yaxis.set_major_locator(MaxNLocator(integer=True))
+    return finish(ax, f"Betti curves {heading(barcode)}")
