@@ -1,0 +1,9 @@
+from .components import RelatingMap as RelatingMap
+from .components import TauComponents as TauComponents
+from .components import tau_components as tau_components
+from .histograms import Histogram as Histogram
+from .partitions import CellSet as CellSet
+from .partitions import CubePartition as CubePartition
+from .splits import FirstSplit as FirstSplit
+from .splits import first_split as first_split
+from .trees import ClusterTree as ClusterTree

@@ -1,0 +1,261 @@
+"""The cluster tree: how the components of a function's level sets are born and merge."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from persmod._display import plural
+from persmod._inputs import as_choice, as_count, as_exact, as_floats, as_real
+from persmod.barcodes import Barcode
+from persmod.barcodes.intervals import as_end, simplest
+from persmod.clustering.graphs import eldest, frozen, merges, numbered, roots
+from persmod.clustering.levels import counted_steps, stopping_level
+from persmod.errors import InputError
+
+_LARGEST = Fraction(2**1023)
+
+
+def _as_edges(edges: Any, n: int) -> np.ndarray:
+    whole = isinstance(edges, np.ndarray) and edges.dtype.kind == "i"
+    pairs = edges if whole else as_floats(edges, "edges")
+    if not pairs.size:
+        return np.empty((0, 2), np.int32)
+    if pairs.ndim != 2 or pairs.shape[1] != 2:
+        raise InputError(f"edges must be pairs of vertices, but has shape {pairs.shape}")
+    if pairs.min() < 0 or pairs.max() >= n or not (whole or (pairs % 1 == 0).all()):
+        stray = pairs[(pairs < 0) | (pairs >= n) | (pairs % 1 != 0)][0]
+        raise InputError(f"the vertices are 0 to {n - 1}, but an edge ends at {stray:g}")
+    return pairs.astype(np.int32, copy=False)
+
+
+@dataclass(frozen=True, init=False, repr=False, eq=False)
+class ClusterTree:
+    """The components of the level sets of a function on a graph, at every level.
+
+    Vertex i enters at `values[i]`, and an edge with the later of its ends unless `edge_values`
+    delays it. The highest values enter first, or with `direction="up"` the lowest. At the level
+    `floor` everything is joined, as it is at 0 for a density. If the values are counts, `unit` is
+    the exact level of a count of 1. `scale` is passed on to the barcode.
+
+    A *branch* is a bar of the barcode. Clusters are numbered in the order of their births.
+
+    >>> import persmod as pm
+    >>> tree = pm.clustering.ClusterTree([5, 1, 3, 2], [(0, 1), (1, 2), (2, 3)])
+    >>> tree.barcode
+    Barcode over GF(2), downward
+      H0: (-inf, 5], (1, 3]
+    >>> tree.cut(level=2), tree.cut(n_clusters=2)
+    (array([ 0, -1,  1,  1]), array([0, 0, 1, 1]))
+    """
+
+    direction: str
+    scale: str | None
+    _unit: Fraction
+    # A time is a value times the sign, so it grows along the filtration.
+    _floor: float
+    _rank: np.ndarray  # of each vertex in the order of entry, by which the rest is indexed
+    _birth: np.ndarray
+    _death: np.ndarray
+    _elder: np.ndarray  # the component that this one joins, or -1
+    _bridge: np.ndarray  # the edge by which it does
+    _turn: np.ndarray  # the position of that edge in the order of entry
+
+    def __init__(
+        self,
+        values: Any,
+        edges: Any,
+        edge_values: Any = None,
+        *,
+        direction: str = "down",
+        floor: float | None = None,
+        unit: Any = 1,
+        scale: str | None = None,
+    ) -> None:
+        vars(self).update(direction=as_choice(direction, "direction", ("down", "up")))
+        times = self._sign * as_floats(values, "values")
+        if times.ndim != 1 or not len(times):
+            raise InputError(f"values must have a number for each vertex, not shape {times.shape}")
+        n, pairs = len(times), _as_edges(edges, len(times))
+        entries = np.maximum(times[pairs[:, 0]], times[pairs[:, 1]])
+        if edge_values is not None:
+            entries = self._delayed(entries, edge_values, pairs)
+        last = math.inf if floor is None else self._sign * as_real(floor, "floor")
+        if max(times.max(), entries.max(initial=-math.inf)) > last:
+            raise InputError(f"a vertex or an edge enters after the floor {floor}")
+        order, rank = np.argsort(times, kind="stable"), np.empty(n, np.int32)
+        rank[order] = np.arange(n)
+        sequence = np.argsort(entries, kind="stable")
+        ranked = rank[pairs.take(sequence, axis=0)]
+        turn, elder = merges(n, ranked)
+        ended = np.flatnonzero(turn >= 0)
+        death, bridge = np.full(n, last), np.zeros((n, 2), np.int32)
+        death[ended], bridge[ended] = entries[sequence[turn[ended]]], ranked[turn[ended]]
+        death[0] = math.inf
+        if floor is not None:
+            apart = np.flatnonzero(turn < 0)[1:]
+            elder[apart], bridge[apart, 1], turn[apart] = 0, apart, len(pairs) + apart
+        vars(self).update(
+            scale=as_choice(scale, "scale", ("radius", "diameter", None)),
+            _unit=as_exact(unit, "unit", positive=True),
+            _floor=last,
+            _rank=frozen(rank),
+            _birth=frozen(times[order]),
+            _death=frozen(death),
+            _elder=frozen(elder),
+            _bridge=frozen(bridge),
+            _turn=frozen(turn),
+        )
+
+    def _delayed(self, entries: np.ndarray, edge_values: Any, pairs: np.ndarray) -> np.ndarray:
+        given = self._sign * as_floats(edge_values, "edge_values")
+        if given.shape != entries.shape:
+            raise InputError(
+                f"there are {plural(len(pairs), 'edge')}, but {given.size} edge_values"
+            )
+        for i in np.flatnonzero(given < entries)[:1]:
+            raise InputError(
+                f"the edge {pairs[i].tolist()} enters at {self._sign * given[i]}, before its end "
+                f"at {self._sign * entries[i]}"
+            )
+        return given
+
+    @property
+    def _sign(self) -> int:
+        return 1 if self.direction == "up" else -1
+
+    def _levels(self, times: np.ndarray) -> np.ndarray:
+        return self._sign * float(self._unit) * times + 0.0
+
+    def _exact(self, time: float) -> Any:
+        return self._sign * as_end(time) * self._unit
+
+    @cached_property
+    def _branches(self) -> np.ndarray:
+        return np.flatnonzero(self._birth < self._death)
+
+    @cached_property
+    def barcode(self) -> Barcode:
+        """The barcode in degree 0, with a bar for each branch."""
+        times = np.column_stack([self._birth, self._death])[self._branches]
+        bars: Any = self._levels(times)
+        if self._unit != 1:
+            ends, which = np.unique(times, return_inverse=True)
+            bars = np.array([self._exact(end) for end in ends.tolist()], object)[which]
+        return Barcode({0: bars}, direction=self.direction, scale=self.scale)
+
+    def _time(self, level: Any, name: str) -> float:
+        """The last float time that is not past `level`."""
+        exact = self._sign * as_exact(level, name) / self._unit
+        nearest = float(sorted([-_LARGEST, exact, _LARGEST])[1])
+        return nearest if as_end(nearest) <= exact else math.nextafter(nearest, -math.inf)
+
+    def cut(
+        self,
+        *,
+        level: Any = None,
+        meeting: Any = None,
+        n_clusters: int | None = None,
+        eps: Any = None,
+    ) -> np.ndarray:
+        """The cluster of each vertex, chosen in one of three ways.
+
+        :param level: the components of this level set. A vertex outside it gets -1.
+        :param meeting: with `level`, only the components that meet this earlier level set.
+        :param n_clusters: this many of the longest branches. Every vertex joins the one that it
+            climbs to.
+        :param eps: likewise, every branch that Algorithm 3.1 counts at some multiple of `eps`,
+            which is what calling it again within each cluster finds.
+
+        >>> import persmod as pm
+        >>> tree = pm.clustering.ClusterTree([9, 1, 8, 2, 3], [(0, 1), (1, 2), (2, 3), (3, 4)])
+        >>> tree.cut(level=3, meeting=4), tree.cut(eps=1)
+        (array([ 0, -1,  1, -1, -1]), array([0, 0, 1, 1, 1]))
+        """
+        if sum(way is not None for way in (level, n_clusters, eps)) != 1:
+            raise InputError("give exactly one of level, n_clusters and eps")
+        if level is not None:
+            time = self._time(level, "level")
+            first = time if meeting is None else min(self._time(meeting, "meeting"), time)
+            peak = roots(np.where(self._death <= time, self._elder, -1))
+            inside = (self._birth <= time) & (self._birth[peak] <= first)
+            return numbered(np.where(inside, peak, -1))[self._rank]
+        if meeting is not None:
+            raise InputError("meeting goes with level")
+        return self._climbed(self._longest(n_clusters) if eps is None else self._counted(eps))
+
+    def _longest(self, n_clusters: Any) -> np.ndarray:
+        count, branches = as_count(n_clusters, "n_clusters", least=1), self._branches
+        least = np.count_nonzero(self._elder < 0)
+        if not least <= count <= len(branches):
+            raise InputError(
+                f"n_clusters must be between {least:,} (the components of the graph) and "
+                f"{len(branches):,} (the branches of the tree), not {count}"
+            )
+        return branches[np.argsort((self._birth - self._death)[branches], kind="stable")[:count]]
+
+    def _step(self, eps: Any) -> Fraction:
+        if self.direction != "down":
+            raise InputError("eps is a step between levels of a density, but this tree runs upward")
+        return as_exact(eps, "eps", positive=True)
+
+    def _counted(self, eps: Any) -> np.ndarray:
+        step, branches = self._step(eps), self._branches
+        ends = zip(self._birth[branches].tolist(), self._death[branches].tolist(), strict=True)
+        return branches[
+            [bool(counted_steps(self._exact(a), self._exact(b), step)) for a, b in ends]
+        ]
+
+    def _climbed(self, branches: np.ndarray) -> np.ndarray:
+        """The components left by all the merges but those that end `branches`, or else -1."""
+        joined, kept = self._elder >= 0, np.zeros(len(self), bool)
+        joined[branches], kept[branches] = False, True
+        peak = eldest(len(self), self._bridge[joined])
+        return numbered(np.where(kept[peak], peak, -1))[self._rank]
+
+    def first_split(self, eps: Any) -> tuple[Any, np.ndarray]:
+        """Algorithm 3.1 on this tree: the level, and the cluster of each vertex or -1.
+
+        >>> import persmod as pm
+        >>> pm.clustering.ClusterTree([9, 1, 8], [(0, 1), (1, 2)]).first_split(eps=1)
+        (2.0, array([ 0, -1,  1]))
+        """
+        step = self._step(eps)
+        level = stopping_level(self.barcode, step)
+        return simplest(level), self.cut(level=level + 2 * step, meeting=level + 4 * step)
+
+    def linkage(self) -> np.ndarray:
+        """The merges as a linkage matrix for :mod:`scipy.cluster.hierarchy`.
+
+        A height is how far the level has moved from the first birth. Components that never meet
+        are joined at twice the greatest height.
+
+        >>> import persmod as pm
+        >>> pm.clustering.ClusterTree([5, 1, 3], [(0, 1), (1, 2)]).linkage()
+        array([[0., 1., 4., 2.],
+               [2., 3., 4., 3.]])
+        """
+        n = len(self)
+        young = 1 + np.argsort(np.where(self._elder < 0, np.inf, self._turn)[1:], kind="stable")
+        heights = float(self._unit) * (self._death[young] - self._birth[0])
+        never = np.isinf(heights)
+        heights[never] = 2 * heights[~never].max(initial=0) or 1
+        node, size, rows = np.argsort(self._rank).tolist(), [1] * n, []
+        for a, b in zip(young.tolist(), self._elder[young].clip(0).tolist(), strict=True):
+            size[b] += size[a]
+            rows.append((min(node[a], node[b]), max(node[a], node[b]), size[b]))
+            node[b] = n + len(rows) - 1
+        return np.insert(np.array(rows, float).reshape(-1, 3), 2, heights, axis=1)
+
+    def __len__(self) -> int:
+        return len(self._rank)
+
+    def __repr__(self) -> str:
+        count = len(self._branches)
+        branches = f"{count:,} branch{'es' * (count != 1)}"
+        return f"<ClusterTree on {len(self):,} vertices, {self.direction}ward, with {branches}>"
