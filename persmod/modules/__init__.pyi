@@ -1,0 +1,15 @@
+from .decomposition import Decomposition as Decomposition
+from .decomposition import hom as hom
+from .interleavings import Interleaving as Interleaving
+from .interleavings import interleave as interleave
+from .interleavings import interleaving_distance as interleaving_distance
+from .matchings import InducedMatching as InducedMatching
+from .module import PersistenceModule as PersistenceModule
+from .morphisms import ModuleMorphism as ModuleMorphism
+from .presentations import Presentation as Presentation
+from .search import search_distance as search_distance
+from .search import search_interleaving as search_interleaving
+from .submodules import QuotientModule as QuotientModule
+from .submodules import Submodule as Submodule
+from .zigzags import ZigzagDecomposition as ZigzagDecomposition
+from .zigzags import ZigzagModule as ZigzagModule

@@ -1,0 +1,147 @@
+"""The spaces and maps of a module, by position. Position -1 is the zero space before them all."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from persmod._memory import require_memory
+from persmod.algebra.fields import Column, Field
+from persmod.algebra.matrix import Matrix
+from persmod.modules.sweep import Span, Sweep
+
+
+class Diagram:
+    """Spaces of dimensions `dims`, with a matrix between neighbours, `forward` or backward."""
+
+    def __init__(
+        self,
+        field: Field,
+        dims: Sequence[int],
+        maps: Sequence[Matrix],
+        forward: Sequence[bool] = (),
+    ) -> None:
+        self.field, self.dims, self.maps = field, tuple(dims), tuple(maps)
+        self.forward = tuple(forward) or (True,) * len(self.maps)
+        self._products: dict[tuple[int, int], Matrix] = {}
+
+    def dim(self, i: int) -> int:
+        return self.dims[i] if i >= 0 else 0
+
+    def between(self, i: int, j: int) -> Matrix:
+        """The composite of the forward maps from position `i` to position `j`."""
+        if i < 0:
+            return Matrix.zero(self.dim(j), 0, self.field)
+        if j - i <= 1:
+            return self.maps[i] if i < j else Matrix.identity(self.dims[i], self.field)
+        if (i, j) in self._products:
+            return self._products[i, j]
+        # Split at the roundest number and keep aligned blocks: any composite takes few products.
+        level = (i ^ (j - 1)).bit_length() - 1
+        middle = (j - 1) >> level << level
+        product = self.between(middle, j) @ self.between(i, middle)
+        if j - i == 2 << level:
+            self._products[i, j] = product
+        return product
+
+    def sampled(self, positions: Sequence[int]) -> Diagram:
+        """The diagram of the spaces at some positions, which never go back."""
+        maps = list(map(self.between, positions, positions[1:]))
+        return Diagram(self.field, list(map(self.dim, positions)), maps)
+
+    def then_zero(self) -> Diagram:
+        """The diagram with a zero space at its end."""
+        last = [Matrix.zero(0, dim, self.field) for dim in self.dims[-1:]]
+        return Diagram(self.field, [*self.dims, 0], [*self.maps, *last])
+
+    def plus(self, other: Diagram) -> Diagram:
+        """The direct sum with a diagram of the same shape."""
+        dims = [a + b for a, b in zip(self.dims, other.dims, strict=True)]
+        maps = [Matrix.block_diagonal(pair) for pair in zip(self.maps, other.maps, strict=True)]
+        return Diagram(self.field, dims, maps, self.forward)
+
+    @cached_property
+    def _sweep(self) -> Sweep:
+        return Sweep(self.field, self.dims, self.maps, self.forward)
+
+    @cached_property
+    def intervals(self) -> IntervalDiagram:
+        """The isomorphic sum of intervals."""
+        return IntervalDiagram(self.field, self._sweep.spans, len(self.dims), self.forward)
+
+    @cached_property
+    def bases(self) -> list[Matrix]:
+        """The isomorphism from `intervals`, at each position."""
+        return self._sweep.bases()
+
+    @cached_property
+    def cobases(self) -> list[Matrix]:
+        """The isomorphism to `intervals`, at each position."""
+        return [basis.inverse() for basis in self.bases]
+
+    def after(self, i: int, matrix: Matrix) -> Matrix:
+        """A map into position `i` of `intervals`, as a map into this diagram."""
+        return self.bases[i] @ matrix if i >= 0 else matrix
+
+    def before(self, i: int, matrix: Matrix) -> Matrix:
+        """A map out of position `i` of `intervals`, as a map out of this diagram."""
+        return matrix @ self.cobases[i] if i >= 0 else matrix
+
+
+class IntervalDiagram(Diagram):
+    """A sum of intervals. The living bars are the basis, so no matrix need be stored."""
+
+    def __init__(
+        self, field: Field, spans: Sequence[Span], length: int, forward: Sequence[bool] = ()
+    ) -> None:
+        self.field, self.spans = field, tuple(spans)
+        self.forward = tuple(forward) or (True,) * (length - 1)
+        self._births, self._deaths = np.array(spans, np.int64).reshape(-1, 2).T
+        changes = [np.bincount(ends, minlength=length + 1) for ends in (self._births, self._deaths)]
+        self.dims = tuple(np.cumsum(changes[0] - changes[1])[:length].tolist())
+
+    def alive(self, i: int) -> list[int]:
+        """The numbers of the bars that live at position `i`."""
+        return np.flatnonzero((self._births <= i) & (i < self._deaths)).tolist()
+
+    @cached_property
+    def _units(self) -> list[Column]:
+        return [{row: 1} for row in range(max(self.dims, default=0))]
+
+    def between(self, i: int, j: int) -> Matrix:
+        rows = dict(zip(self.alive(j), self._units, strict=False))
+        zero: Column = {}
+        return Matrix._unchecked(
+            [rows.get(bar, zero) for bar in self.alive(i)], len(rows), self.field
+        )
+
+    @cached_property
+    def maps(self) -> tuple[Matrix, ...]:  # type: ignore[override]
+        require_memory(8 * sum(self.dims), "a list of all the maps", "restrict to fewer values")
+        arrows = ((i, i + 1) if right else (i + 1, i) for i, right in enumerate(self.forward))
+        return tuple(self.between(*arrow) for arrow in arrows)
+
+    def sampled(self, positions: Sequence[int]) -> Diagram:
+        moved = np.searchsorted(positions, [self._births, self._deaths]).T.tolist()
+        spans = [(birth, death) for birth, death in moved if birth < death]
+        return IntervalDiagram(self.field, spans, len(positions))
+
+    def then_zero(self) -> Diagram:
+        return IntervalDiagram(self.field, self.spans, len(self.dims) + 1)
+
+    def plus(self, other: Diagram) -> Diagram:
+        if not isinstance(other, IntervalDiagram):
+            return super().plus(other)
+        return IntervalDiagram(self.field, self.spans + other.spans, len(self.dims), self.forward)
+
+    @property
+    def intervals(self) -> IntervalDiagram:  # type: ignore[override]
+        return self
+
+    def after(self, i: int, matrix: Matrix) -> Matrix:
+        return matrix
+
+    def before(self, i: int, matrix: Matrix) -> Matrix:
+        return matrix

@@ -1,0 +1,165 @@
+"""Modules, morphisms and interleavings as diagrams, laid out once for text, LaTeX and plots."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import pairwise
+from typing import TYPE_CHECKING, NamedTuple
+
+from persmod._display import latex_array, latex_text, number_text, shown, text_table
+from persmod.algebra.fields import Field
+from persmod.algebra.matrix import Matrix
+from persmod.algebra.spaces import VectorSpace
+from persmod.modules.timeline import Exact, Timeline
+
+if TYPE_CHECKING:
+    from persmod.modules.interleavings import Interleaving
+    from persmod.modules.module import PersistenceModule
+    from persmod.modules.morphisms import ModuleMorphism
+    from persmod.modules.zigzags import ZigzagModule
+
+Node = tuple[int, int]  # row, column
+
+_COLUMNS_AT_EACH_END = 4
+_LARGEST_SHOWN = 4  # rows or columns of a matrix on an arrow
+
+
+class Arrow(NamedTuple):
+    """A map between two nodes. Its matrix is None where it is too large to show, or empty."""
+
+    tail: Node
+    head: Node
+    matrix: Matrix | None
+
+
+class Layout(NamedTuple):
+    """Named rows of spaces under a row of headings. None stands in the columns left out."""
+
+    title: str
+    field: Field
+    headings: list[str | None]
+    rows: dict[str, list[int | None]]
+    arrows: list[Arrow]
+
+
+def _arrow(tail: Node, head: Node, dims: Sequence[int], matrix: Callable[[], Matrix]) -> Arrow:
+    return Arrow(tail, head, matrix() if min(dims) > 0 and max(dims) <= _LARGEST_SHOWN else None)
+
+
+def _sample(items: Sequence[Exact]) -> list[Exact | None]:
+    return [None if i is None else items[i] for i in shown(len(items), _COLUMNS_AT_EACH_END)]
+
+
+def _rails(
+    noun: str, timeline: Timeline, times: list[Exact | None], modules: dict[str, PersistenceModule]
+) -> Layout:
+    first = next(iter(modules.values()))
+    title = f"{noun} over {first.field}, {timeline.direction}ward"
+    title += f", by {timeline.scale}" * bool(timeline.scale)
+    title += f", in degree {first.degree}" * bool(first.degree)
+    title += f", cut off at {timeline.text(timeline.end)}" * (first.threshold is not None)
+    arrows = [
+        _arrow((row, k), (row, k + 1), (M._dim(s), M._dim(t)), partial(M._between, s, t))
+        for row, M in enumerate(modules.values())
+        for k, (s, t) in enumerate(pairwise(times))
+        if s is not None and t is not None
+    ]
+    rows = {name: [None if t is None else M._dim(t) for t in times] for name, M in modules.items()}
+    headings = [None if t is None else timeline.text(t) for t in times]
+    return Layout(title, first.field, headings, rows, arrows)
+
+
+def _rungs(f: ModuleMorphism, row: int, times: list[Exact | None], eps: Exact) -> list[Arrow]:
+    """The arrows out of one row, each to the column `eps` later in the other, if that is shown."""
+    column = {t: k for k, t in enumerate(times) if t is not None}
+    return [
+        _arrow(
+            (row, k),
+            (1 - row, column[t + eps]),
+            (f.source._dim(t), f.target._dim(t)),
+            partial(f._at, t),
+        )
+        for t, k in column.items()
+        if t + eps in column
+    ]
+
+
+def chain(M: PersistenceModule) -> Layout:
+    """A module as one row."""
+    return _rails("Persistence module", M._timeline, _sample(M._timeline.times), {"dim": M})
+
+
+def ladder(f: ModuleMorphism) -> Layout:
+    """A morphism as two rows, with rungs between them."""
+    times, modules = _sample(f._timeline.times), {"source": f.source, "target": f.target}
+    rails = _rails("Morphism of persistence modules", f._timeline, times, modules)
+    return rails._replace(arrows=rails.arrows + _rungs(f, 0, times, 0))
+
+
+def braid(found: Interleaving) -> Layout:
+    """An interleaving as two rows with crossing arrows: those from every index value shown."""
+    modules, eps = {"source": found.source, "target": found.target}, found.eps
+    own = found.source._timeline.merged(found.target._timeline)
+    times = _sample(own.with_times([*own.times, *(t + eps for t in own.times)]).times)
+    rails = _rails(f"{number_text(eps)}-interleaving of persistence modules", own, times, modules)
+    crossing = _rungs(found.forward, 0, times, eps) + _rungs(found.backward, 1, times, eps)
+    return rails._replace(arrows=rails.arrows + crossing)
+
+
+def zigzag(Z: ZigzagModule) -> Layout:
+    """A zigzag as one row."""
+    positions, arrows = _sample(range(len(Z.dims))), []
+    for k, (i, j) in enumerate(pairwise(positions)):
+        if i is not None and j is not None:
+            tail, head = (k, k + 1) if Z.directions[i] == "forward" else (k + 1, k)
+            matrix = partial(Z.maps.__getitem__, i)
+            arrows.append(_arrow((0, tail), (0, head), Z.dims[i : j + 1], matrix))
+    headings = [None if i is None else str(i) for i in positions]
+    dims = [None if i is None else Z.dims[i] for i in positions]
+    return Layout(f"Zigzag module over {Z.field}", Z.field, headings, {"dim": dims}, arrows)
+
+
+def space_latex(layout: Layout, dim: int | None) -> str:
+    """A node as a formula that both MathJax and matplotlib read."""
+    return r"\cdots" if dim is None else VectorSpace(dim, layout.field)._latex()
+
+
+def _along(layout: Layout, row: int) -> dict[int, Arrow]:
+    """The arrows within a row, by the column on their left."""
+    return {min(a.tail, a.head)[1]: a for a in layout.arrows if a.tail[0] == a.head[0] == row}
+
+
+def as_text(layout: Layout) -> str:
+    """The dimensions under their values, with the arrows between them."""
+    lines = [["", "at", *(c for text in layout.headings for c in (text or "...", ""))]]
+    for row, (name, dims) in enumerate(layout.rows.items()):
+        arrows = {k: "->" if a.tail < a.head else "<-" for k, a in _along(layout, row).items()}
+        cells = (("..." if d is None else str(d), arrows.get(k, "")) for k, d in enumerate(dims))
+        lines.append(["", name, *(cell for pair in cells for cell in pair)])
+    return f"{layout.title}\n{text_table(lines)}"
+
+
+def _label(arrow: Arrow) -> str:
+    return rf"\scriptstyle {arrow.matrix._latex()}" if arrow.matrix else ""
+
+
+def as_latex(layout: Layout) -> str:
+    """An array with the spaces in its even columns. An arrow between rows stands by its tail."""
+    width = 2 * len(layout.headings) + 1
+    lines = [[""] * width for _ in range(3 * len(layout.rows) - 1)]
+    lines[0][:-1:2] = [latex_text(text or "") for text in layout.headings]
+    for row, dims in enumerate(layout.rows.values()):
+        lines[1 + 3 * row][:-1:2] = [space_latex(layout, dim) for dim in dims]
+    for arrow in layout.arrows:
+        (row, k), (other, later) = arrow.tail, arrow.head
+        if row == other:
+            command = "xrightarrow" if k < later else "xleftarrow"
+            lines[1 + 3 * row][k + later] = rf"\{command}{{{_label(arrow)}}}"
+        elif k == later:
+            lines[2 + row][2 * k] = rf"\big\{('down', 'up')[row]}arrow {{{_label(arrow)}}}"
+        else:
+            goal = latex_text(layout.headings[later])
+            lines[2 + row][2 * k + 1] = rf"{{{_label(arrow)}}} \{('se', 'ne')[row]}arrow_{{{goal}}}"
+    array = latex_array(filter(any, lines), "c" * width)
+    return rf"$\displaystyle {latex_array([[latex_text(layout.title)], [array]], 'l')}$"
