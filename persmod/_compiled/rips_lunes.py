@@ -49,9 +49,9 @@ def _lune_is_empty(lengths: np.ndarray, coarse: np.ndarray, x: int, y: int) -> b
         return nearest > a[y]
     edge = condensed_index(n, x, y)
     for z in range(n):
-        if max(a[z], b[z]) == nearest:
-            if _precedes(lengths, n, x, z, edge) and _precedes(lengths, n, y, z, edge):
-                return False
+        tied = max(a[z], b[z]) == nearest
+        if tied and _precedes(lengths, n, x, z, edge) and _precedes(lengths, n, y, z, edge):
+            return False
     return True
 
 

@@ -47,7 +47,7 @@ class OrderedEdges:
 
 
 def cone(distances: Distances) -> tuple[float, np.ndarray]:
-    """The least length at which one point is adjacent to all, and the places of its edges that long.
+    """The least length at which one point is adjacent to all, and where its edges that long are.
 
     The complex is a cone from then on, even without the other edges of that length.
     """
