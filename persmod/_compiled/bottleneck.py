@@ -95,7 +95,7 @@ def _sweep(tree: Tree, trial: Trial, roots: np.ndarray, dx: float, dy: float) ->
         tree.weights[point] = height if trial.owners[point] >= 0 else -np.inf
     reweigh(tree)
     path = np.empty(len(trial.bars), np.int64)
-    for root in roots:
+    for root in roots:  # noqa: SIM110 (numba compiles no generators)
         if not _augment(tree, trial, root, path) and root == roots[0]:
             return False
     return True

@@ -8,10 +8,12 @@ from persmod.barcodes.distances import (
     wasserstein_matching,
 )
 from persmod.barcodes.matchings import Matching
+from persmod.barcodes.summaries import BettiCurve
 
 __all__ = [
     "Bar",
     "Barcode",
+    "BettiCurve",
     "Matching",
     "bottleneck",
     "bottleneck_matching",

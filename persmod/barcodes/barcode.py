@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import math
+import os
 import reprlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -12,7 +13,7 @@ import numpy as np
 
 from persmod._inputs import as_choice, as_count
 from persmod.algebra.fields import GF, Field, as_field
-from persmod.barcodes import printing
+from persmod.barcodes import conversions, printing, summaries
 from persmod.barcodes.intervals import (
     BIRTH,
     DEATH,
@@ -229,24 +230,78 @@ class Barcode:
         """
         level = self._known(threshold, "threshold")
         cut = {degree: bars.cut(level, self.sign) for degree, bars in self._bars.items()}
+        return self._with(cut, self.scale, level)
+
+    def _with(self, bars: dict[int, Any], scale: str | None, threshold: End | None) -> Barcode:
+        """Other bars, with the same direction, field and degrees."""
         return Barcode(
-            ({self.max_degree: ()} if self.max_degree >= 0 else {}) | cut,
+            ({self.max_degree: ()} if self.max_degree >= 0 else {}) | bars,
             direction=self.direction,
             field=self.field,
-            scale=self.scale,
-            threshold=level,
+            scale=scale,
+            threshold=threshold,
         )
 
+    betti_curve = summaries.betti_curve
+    landscape = summaries.landscape
+    persistence_image = summaries.persistence_image
+
+    rescale = conversions.rescale
+    to_persim = conversions.to_persim
+    to_ripser = conversions.to_ripser
+    to_gudhi = conversions.to_gudhi
+    from_persim = classmethod(conversions.from_persim)
+    from_ripser = classmethod(conversions.from_ripser)
+    from_gudhi = classmethod(conversions.from_gudhi)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write a text file from which `load` restores everything. It is never half written.
+
+        >>> import pathlib, tempfile
+        >>> import persmod as pm
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     pm.Barcode({1: [(0.5, 2)]}).save(f"{folder}/a.pers")
+        ...     print(pathlib.Path(folder, "a.pers").read_text())
+        # persmod barcode, version 1
+        # direction: up
+        # field: GF(2)
+        # scale: none
+        # threshold: none
+        # max_degree: 1
+        1 0.5 2.0
+        # bars: 1
+        """
+        from persmod.io.saved import save
+
+        save(self, path)
+
+    @staticmethod
+    def load(path: str | os.PathLike[str]) -> Barcode:
+        """Read what `save` wrote. For the files of other programs, see `pm.io.read_barcode`.
+
+        >>> import tempfile
+        >>> import persmod as pm
+        >>> B = pm.Barcode({1: [(2, 0.1)]}, direction="down", field=pm.QQ, threshold=0)
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     B.save(f"{folder}/a.pers")
+        ...     pm.Barcode.load(f"{folder}/a.pers") == B
+        True
+        """
+        from persmod.io.saved import load
+
+        return load(path)
+
     def plot(self, ax: Axes | None = None, *, kind: str = "barcode") -> Axes:
-        """Draw the bars, or with `kind="diagram"` the points (birth, death).
+        """Draw the bars, the points (birth, death) if `kind="diagram"`, or the "betti" curves.
 
         >>> import persmod as pm
         >>> pm.Barcode({1: [(2, 3)]}).plot(kind="diagram").get_xlabel()
         'birth'
         """
-        from persmod.plot.barcodes import plot_barcode, plot_diagram
+        from persmod.plot.barcodes import plot_barcode, plot_betti_curves, plot_diagram
 
-        plots = {"barcode": plot_barcode, "diagram": plot_diagram}
+        plots: dict[str, Callable[..., Axes]]
+        plots = {"barcode": plot_barcode, "diagram": plot_diagram, "betti": plot_betti_curves}
         return plots[as_choice(kind, "kind", plots)](self, ax)
 
     def _key(self) -> tuple[Any, ...]:

@@ -53,6 +53,10 @@ class Intervals:
     def exact(self) -> tuple[tuple[End, End], ...]:
         return self.fractions or tuple((as_end(b), as_end(d)) for b, d in self.floats.tolist())
 
+    def ends(self) -> np.ndarray:
+        """A copy of the rows that loses nothing: floats, or else exact objects."""
+        return np.array(self.fractions, object) if self.fractions else self.floats.copy()
+
     def reached(self, column: int, level: End, sign: int) -> np.ndarray:
         """Which births, or which deaths, have happened by `level`."""
         ends, nearest = self.floats[:, column], float(level)
@@ -69,7 +73,7 @@ class Intervals:
 
     def cut(self, level: End, sign: int) -> np.ndarray:
         """The bars born by `level`, with those that outlive it made infinite."""
-        bars = np.array(self.fractions, object) if self.fractions else self.floats.copy()
+        bars = self.ends()
         bars[~self.reached(DEATH, level, sign), DEATH] = sign * math.inf
         return bars[self.reached(BIRTH, level, sign)]
 

@@ -101,8 +101,7 @@ class Matching:
         return plot_matching(self, ax)
 
     def _summary(self) -> str:
-        name = "bottleneck" if self.order == math.inf else f"{self.order:g}-Wasserstein"
-        return f"{name} distance {printing.rounded(self.distance)}"
+        return f"{distance_name(self.order)} {printing.rounded(self.distance)}"
 
     def _part(self, k: int) -> str:
         """The part of the matching that costs `costs[k]`, in words."""
@@ -121,6 +120,10 @@ class Matching:
         if rest := len(self.costs) - len(lines):
             lines.append(f"and {rest:,} more")
         return "\n  ".join([f"{title}, at {self._summary()}", *lines])
+
+
+def distance_name(order: float) -> str:
+    return "bottleneck distance" if order == math.inf else f"{order:g}-Wasserstein distance"
 
 
 def left_over(partners: np.ndarray, count: int) -> np.ndarray:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from persmod.algebra.fields import Field
 
 _PICTURE_FORMATS = ("png", "pdf", "svg", "jpg", "jpeg", "eps", "webp")
+_DEGREES_LISTED = 100  # higher ones only if they have bars
 
 
 def writable(path: Path | None) -> Path | None:
@@ -27,6 +28,11 @@ def writable(path: Path | None) -> Path | None:
         problem = "it is a folder" if path.is_dir() else f"there is no folder {path.parent}"
         raise InputError(f"cannot write {path}: {problem}")
     return path
+
+
+def refuse_overwriting(file: Path, output: Path | None) -> None:
+    if output is not None and output.exists() and file.exists() and output.samefile(file):
+        raise InputError(f"--output {output} would replace the input: choose another name")
 
 
 def _picture(path: Path | None) -> Path | None:
@@ -85,7 +91,8 @@ def _strict(value: Any) -> Any:
     if isinstance(value, Real):
         return None if math.isnan(value) else str(value) if math.isinf(value) else float(value)
     if hasattr(value, "degrees"):  # a barcode
-        return {str(k): _strict(value[k]) for k in range(value.max_degree + 1)}
+        degrees = {*range(min(value.max_degree + 1, _DEGREES_LISTED)), *value.degrees}
+        return {str(k): _strict(value[k]) for k in sorted(degrees)}
     return str(value)
 
 

@@ -1,7 +1,5 @@
-"""Reading tables, points, distances, complexes and diagrams from text files, and writing them."""
+"""Reading tables, points, distances, complexes and barcodes from text files, and writing them."""
 
-from persmod.io.files import write_atomically
-from persmod.io.layout import ReadingNote
-from persmod.io.tables import Table, read_table, write_table
+import lazy_loader
 
-__all__ = ["ReadingNote", "Table", "read_table", "write_atomically", "write_table"]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -7,7 +7,7 @@ import io
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 
@@ -27,6 +27,10 @@ _DECIMAL_MARK = re.compile(r"[-+−]?(?![1-9]\d{0,2}[.,]\d{3}$)\d*([.,])\d+(e[-+
 def is_number(cell: str) -> bool:
     """Whether a cell is a number, written with a decimal point or a decimal comma."""
     return _NUMBER.fullmatch(cell.strip()) is not None
+
+
+def is_count(cell: str) -> bool:
+    return cell.isdecimal() and len(cell) < 19
 
 
 def is_missing(cell: str) -> bool:
@@ -109,6 +113,15 @@ class Cells:
             bad = int(wrong[0])
         raise InputError(f"{self.source}, {place(bad)}: {self._fault(cells[bad].strip())}")
 
+    def place(self, cell: int) -> str:
+        """The line of a cell, where cells are counted row after row."""
+        ends = np.cumsum([len(row) for row in self.rows])
+        return f"line {self.lines[np.count_nonzero(ends <= cell)]}"
+
+    def all_floats(self, *, finite: bool = True) -> np.ndarray:
+        """Every cell as a number, row after row."""
+        return self.floats(list(chain.from_iterable(self.rows)), self.place, finite=finite)
+
     def _fault(self, cell: str) -> str:
         if is_missing(cell):
             shown = f" ({cell!r})" if cell else ""
@@ -117,6 +130,13 @@ class Cells:
             mark = "comma" if self.decimal == "," else "point"
             return f"{cell!r} is ambiguous: write it with a decimal {mark} and no thousands mark"
         return f"{cell[:40]!r} is not a {'finite ' * is_number(cell)}number"
+
+
+def split_words(text: str, source: str) -> Cells:
+    """Split text at blanks, and drop what follows a "#" on each line."""
+    rows = [tuple(line.partition("#")[0].split()) for line in text.split("\n")]
+    lines = [number for number, row in enumerate(rows, 1) if row]
+    return Cells(source, " ", ".", lines, list(filter(None, rows)))
 
 
 def split_cells(text: str, source: str) -> Cells:

@@ -45,6 +45,15 @@ def read_text(path: FilePath) -> str:
     return text
 
 
+@contextmanager
+def about(source: object) -> Iterator[None]:
+    """Within this block, an error in the input names the file that it came from."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{source}: {error}") from None
+
+
 def write_atomically(path: FilePath, content: str | bytes) -> None:
     """Write a file so that it holds either all of `content` or what it held before.
 

@@ -22,8 +22,8 @@ class ReadingNote(UserWarning):
     """
 
 
-def note(cells: Cells, message: str) -> None:
-    warnings.warn(f"{cells.source}: {message}", ReadingNote, stacklevel=4)
+def note(source: object, message: str) -> None:
+    warnings.warn(f"{source}: {message}", ReadingNote, stacklevel=4)
 
 
 def keeping(cells: Cells, kept: list[int] | range) -> Cells:
@@ -124,9 +124,8 @@ def header_and_body(cells: Cells) -> tuple[Row | None, Cells]:
         raise InputError(f"{cells.source} has no rows of data")
     if start and header is None:
         _check_one_column(cells, start)
-    if titles := start - (header is not None):
-        if titles > 0:
-            note(cells, f"skipped the text above the table, up to line {cells.lines[titles - 1]}")
+    if (titles := start - (header is not None)) > 0:
+        note(cells.source, f"skipped the text above the table, to line {cells.lines[titles - 1]}")
     body = keeping(cells, range(start, len(cells.rows)))
     filled = max(len(trimmed(row)) for row in body.rows[:SAMPLE] if len(row) <= width or header)
     width = max(min(filled, width), len(trimmed(header or ())))

@@ -16,6 +16,7 @@ from persmod.errors import InputError
 from persmod.io.cells import Cells, Row, is_missing, is_number, split_cells
 from persmod.io.files import FilePath, read_text, write_atomically
 from persmod.io.layout import header_and_body, note
+from persmod.io.off import is_off, split_off
 
 Column = str | int
 
@@ -131,7 +132,7 @@ class Table:
             found = f": it has only {skipped}" if skipped else ""
             raise InputError(f"{self._body.source} has no column of numbers to use{found}")
         if skipped:
-            note(self._body, f"left out {skipped}")
+            note(self._body.source, f"left out {skipped}")
         return chosen
 
     def points(self, columns: Sequence[Column] | None = None) -> np.ndarray:
@@ -164,6 +165,7 @@ def read_table(path: FilePath) -> Table:
     r"""Read a table whose cells are parted by commas, semicolons, tabs, bars or blanks.
 
     The header is optional. Blank rows, "#" comments and a title above the header are skipped.
+    The table of an OFF file is its vertices.
 
     >>> import pathlib, tempfile
     >>> import persmod as pm
@@ -173,7 +175,23 @@ def read_table(path: FilePath) -> Table:
     array([[1., 2.],
            [3., 4.]])
     """
-    return Table(*header_and_body(split_cells(read_text(path), str(path))))
+    text = read_text(path)
+    if is_off(text):
+        return Table(None, split_off(text, str(path)).vertices)
+    return Table(*header_and_body(split_cells(text, str(path))))
+
+
+def read_points(path: FilePath, columns: Sequence[Column] | None = None) -> np.ndarray:
+    r"""The points of a table or of an OFF file, as rows: `read_table(path).points(columns)`.
+
+    >>> import pathlib, tempfile
+    >>> import persmod as pm
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     _ = pathlib.Path(folder, "a.off").write_text("OFF\n1 0 0\n0.5 1 2\n")
+    ...     pm.io.read_points(f"{folder}/a.off")
+    array([[0.5, 1. , 2. ]])
+    """
+    return read_table(path).points(columns)
 
 
 def _as_text(cell: Any) -> Any:

@@ -88,7 +88,7 @@ def plot_barcode(
         rows = top + np.cumsum(room) - room / 2
         ends = window.clip(bars[shown])
         segments = np.stack([ends, np.column_stack([rows, rows])], axis=2)
-        style = {"color": _colour(degree), "linewidth": np.clip(12 * room, 0.5, 3)}
+        style: dict[str, Any] = {"color": _colour(degree), "linewidth": np.clip(12 * room, 0.5, 3)}
         ax.add_collection(LineCollection(list(segments), alpha=opacity[shown], **style))
         if (endless := np.isinf(bars[shown, 1])).any():
             marks = {"marker": ">", "s": 25, "linewidths": 0, "alpha": opacity[shown][endless]}

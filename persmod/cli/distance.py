@@ -1,0 +1,53 @@
+"""`persmod distance`: the bottleneck or Wasserstein distance between two barcodes."""
+
+from __future__ import annotations
+
+import math
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from persmod.cli.frame import JsonOption, PlotOption, answer, save_plot
+
+
+def distance(
+    first: Annotated[Path, typer.Argument(metavar="A", help="A saved barcode, or a list of bars.")],
+    second: Annotated[Path, typer.Argument(metavar="B", help="Another.")],
+    degree: Annotated[int | None, typer.Option(help="By default, all degrees.")] = None,
+    wasserstein: Annotated[
+        bool, typer.Option("--wasserstein", help="The Wasserstein distance, not the bottleneck.")
+    ] = False,
+    order: Annotated[
+        float | None, typer.Option(help="Of the Wasserstein distance. By default, 1.")
+    ] = None,
+    ground: Annotated[float, typer.Option(help="The norm in the plane of bars.")] = math.inf,
+    direction: Annotated[str | None, typer.Option(help="Of lists of bars: up or down.")] = None,
+    truncate: Annotated[float | None, typer.Option(help="Cut both off at this value.")] = None,
+    plot: PlotOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Compute the bottleneck or Wasserstein distance between two barcodes."""
+    from persmod._display import plot_text
+    from persmod.barcodes import wasserstein_matching
+    from persmod.barcodes.matchings import distance_name
+    from persmod.io.diagrams import read_barcode
+
+    A, B = (read_barcode(file, degree=degree or 0, direction=direction) for file in (first, second))
+    if truncate is not None:
+        A, B = A.truncate(truncate), B.truncate(truncate)
+    if order is None:
+        order = 1 if wasserstein else math.inf
+    found = wasserstein_matching(A, B, order, degree, ground=ground)
+    if plot:
+        from persmod.plot.matchings import plot_matching
+
+        # The legend would hide a label that starts with an underscore.
+        names = f"A: {plot_text(first.name)}", f"B: {plot_text(second.name)}"
+        save_plot(plot_matching(found, names=names), plot)
+    where = "all degrees" if degree is None else f"degree {degree}"
+    text = f"The {distance_name(order)} in {where} is {found.distance:.12g}"
+    if found.distance == math.inf:
+        text += "\nA bar that never dies has no partner: --truncate T compares up to the value T."
+    facts = {"distance": found.distance, "order": order, "ground": ground, "degree": degree}
+    answer(text, facts, as_json)

@@ -1,0 +1,102 @@
+"""Lists of bars as other programs write them: GUDHI's .pers files, and tables."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+import numpy as np
+
+from persmod._inputs import as_choice, as_count
+from persmod.algebra.fields import GF
+from persmod.barcodes.barcode import Barcode
+from persmod.errors import InputError
+from persmod.io import saved
+from persmod.io.cells import Cells, Row, split_cells
+from persmod.io.files import FilePath, about, read_text
+from persmod.io.layout import header_and_body
+
+# In the order of the columns of a .pers file, which may lack the first or the first two.
+_NAMES = {
+    "field": r"field|characteristic",
+    "degree": r"(hom\w*?\W*)?(dim(ension)?|deg(ree)?)",
+    "birth": r"birth\b.*|birth_.*|b|start",
+    "death": r"death\b.*|death_.*|d|end",
+}
+
+
+def _roles(header: Row | None, body: Cells) -> dict[str, int]:
+    """Which column holds what: by name if the header has a birth and a death, or else by place."""
+    named = {
+        role: [k for k, name in enumerate(header or ()) if re.fullmatch(rule, name.strip(), re.I)]
+        for role, rule in _NAMES.items()
+    }
+    if named["birth"] and named["death"] and max(map(len, named.values())) == 1:
+        return {role: columns[0] for role, columns in named.items() if columns}
+    width = len(body.rows[0])
+    if not 2 <= width <= 4 or (header and (any(named.values()) or not header[0].strip())):
+        raise InputError(
+            f"{body.source} is not a list of bars: its columns must be birth and death, with the "
+            "degree before them if there is one, or else be named birth, death and degree"
+        )
+    return {role: k for k, role in enumerate(list(_NAMES)[-width:])}
+
+
+def _columns(text: str, source: str) -> tuple[Cells, dict[str, np.ndarray]]:
+    header, body = header_and_body(split_cells(text, source))
+
+    def column(role: str, k: int) -> np.ndarray:
+        cells = [row[k] for row in body.rows]
+        if role == "degree":
+            cells = [cell.strip().lstrip("Hh") for cell in cells]
+        values = body.floats(cells, lambda i: f"line {body.lines[i]}", finite=role != "death")
+        if role in ("degree", "field"):
+            for i in np.flatnonzero((values < 0) | (values % 1 != 0))[:1]:
+                raise body.error(i, f"the {role} must be a whole number, not {cells[i]}")
+        return values
+
+    return body, {role: column(role, k) for role, k in _roles(header, body).items()}
+
+
+def read_barcode(path: FilePath, *, degree: int = 0, direction: str | None = None) -> Barcode:
+    r"""Read a saved Barcode, a .pers file of GUDHI, or a table of births and deaths.
+
+    Without a header, a row is `[[field] degree] birth death`. Bars with no degree get `degree`.
+    They run upward, unless the file or `direction` says "down".
+
+    >>> import pathlib, tempfile
+    >>> import persmod as pm
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     _ = pathlib.Path(folder, "a.pers").write_text("3 0 0 inf\n3 1 2.5 4\n")
+    ...     pm.io.read_barcode(f"{folder}/a.pers")
+    Barcode over GF(3), upward
+      H0: [0, inf)
+      H1: [2.5, 4)
+    """
+    degree = as_count(degree, "degree")
+    as_choice(direction, "direction", ("up", "down", None))
+    text = read_text(path)
+    if saved.is_saved(text):
+        barcode = saved.parse(text, str(path))
+        if direction not in (None, barcode.direction):
+            raise InputError(f"{path} runs {barcode.direction}ward, not {direction}ward")
+        return barcode
+    options: dict[str, Any] = {"direction": direction or "up"}
+    if re.fullmatch(r"(?:\s|#.*)*+(?:.*birth.*death.*)?\s*", text, re.I):
+        return Barcode({degree: []}, **options)
+    body, columns = _columns(text, str(path))
+    births, deaths = columns["birth"], columns["death"]
+    for i in np.flatnonzero(deaths > births if direction == "down" else deaths < births)[:1]:
+        raise body.error(
+            i,
+            f"the bar ({births[i]}, {deaths[i]}) dies before it is born: if all bars run that "
+            f'way, give the direction "{"up" if direction == "down" else "down"}"',
+        )
+    bars, degrees = np.column_stack([births, deaths]), columns.get("degree", 0 * births + degree)
+    order = np.argsort(degrees, kind="stable")
+    present, starts = np.unique(degrees[order], return_index=True)
+    with about(path):
+        if len(fields := np.unique(columns.get("field", 2))) > 1:
+            raise InputError(f"the bars are over several fields, {fields[0]:g} and {fields[1]:g}")
+        by_degree = zip(map(int, present), np.split(bars[order], starts[1:]), strict=True)
+        return Barcode(dict(by_degree), field=GF(int(fields[0])), **options)

@@ -1,0 +1,161 @@
+"""Distances between points: a square matrix, one triangle of it, or a list of edges."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from persmod._inputs import as_choice
+from persmod.errors import InputError
+from persmod.io.cells import Cells, Row, is_missing, is_number, split_cells, trimmed
+from persmod.io.files import FilePath, read_text
+from persmod.io.layout import keeping, note
+
+LAYOUTS = ("square", "lower", "upper", "sparse")
+_LAYOUT_OF_SUFFIX = {
+    ".lower_distance_matrix": "lower",
+    ".upper_distance_matrix": "upper",
+    ".distance_matrix": "square",
+    ".spdist": "sparse",
+}
+
+
+def named_layout(path: FilePath) -> str | None:
+    """The layout that the name of a file announces, as those of Ripser's examples do."""
+    return next(filter(None, map(_LAYOUT_OF_SUFFIX.get, Path(path).suffixes)), None)
+
+
+def _is_word(cell: str) -> bool:
+    return not is_number(cell) and not is_missing(cell)
+
+
+def _repeats(header: Row, names: list[str]) -> bool:
+    """Whether the first row has the `names` of the other rows, after a corner that is no number."""
+    corner = len(header) - len(names)
+    if corner not in (0, 1) or (corner and is_number(header[0])):
+        return False
+    return [name.strip() for name in header[corner:]] == names
+
+
+def _entries(cells: Cells) -> Cells:
+    """The rows without comments, titles, the names of the points, and empty cells at the ends."""
+    cells = keeping(cells, [i for i, row in enumerate(cells.rows) if not row[0].startswith("#")])
+    rows = [trimmed(row) for row in cells.rows]
+    start = 0
+    while start < len(rows) and _is_heading(rows[start]):
+        start += 1
+    if start == len(rows):
+        raise InputError(f"{cells.source} has no distances")
+    if start > 1:
+        note(cells.source, f"skipped the text above the numbers, to line {cells.lines[start - 1]}")
+    names = [row[0].strip() for row in rows[start:]]
+    counted = any(rows[start] == tuple(map(str, range(k, k + len(names) - 1))) for k in (0, 1))
+    if len(names) > 2 and _repeats(rows[start], names[1:]):
+        start, named = start + 1, True
+    elif counted and len(rows[-1]) == len(names) - 1 > 1 and len(rows[start + 1]) > 1:
+        start, named = start + 1, False
+    else:
+        named = all(map(_is_word, names)) or bool(start and not rows[start - 1][0].strip())
+    entries = [trimmed(row[named:][::-1])[::-1] for row in rows[start:]]
+    cells = replace(cells, lines=cells.lines[start:], rows=entries)
+    return keeping(cells, [i for i, row in enumerate(entries) if row])
+
+
+def _is_heading(row: Row) -> bool:
+    """Whether a row is a title, or names. A row of distances has at most one word: its name."""
+    return sum(map(_is_word, row)) > 1 or not any(map(is_number, row))
+
+
+def _layout(cells: Cells) -> str:
+    """The layout that the lengths of the rows show."""
+    sizes = [len(row) for row in cells.rows]
+    n = len(sizes)
+    shapes = {"square": [n] * n, "lower": [*range(1, n + 1)], "upper": [*range(n, 0, -1)]}
+    if n > 3 and sizes == [3] * n:
+        return "sparse"
+    nearest = max(shapes, key=lambda name: np.count_nonzero(np.equal(shapes[name], sizes)))
+    if shapes[nearest] == sizes:
+        return nearest
+    if n == 1 or max(sizes) == 1:
+        raise InputError(
+            f'{cells.source} is one list of {sum(sizes):,} numbers: give its layout, "lower" as '
+            'Ripser writes it or "upper" as pdist does'
+        )
+    i = next(i for i in range(n) if sizes[i] != shapes[nearest][i])
+    due = shapes[nearest][i]
+    raise cells.error(i, f"a {nearest} matrix of {n} rows has {due} numbers here, not {sizes[i]}")
+
+
+def _square(cells: Cells, values: np.ndarray) -> np.ndarray:
+    n = math.isqrt(len(values))
+    if n * n != len(values):
+        raise InputError(f"{cells.source} has {len(values):,} numbers, which fill no square")
+    matrix = values.reshape(n, n)
+    # A spreadsheet often holds one triangle, with zeros in place of the other.
+    one_sided = n > 2 and not (np.triu(matrix).any() and np.tril(matrix).any())
+    return matrix + matrix.T if one_sided else matrix
+
+
+def _triangle(cells: Cells, values: np.ndarray, lower: bool) -> np.ndarray:
+    side = math.isqrt(2 * len(values))
+    if side * (side + 1) != 2 * len(values):
+        raise InputError(f"{cells.source} has {len(values):,} numbers, which fill no triangle")
+    matrix = np.zeros((side, side))
+    matrix[np.tri(side, dtype=bool) if lower else np.tri(side, dtype=bool).T] = values
+    if matrix.diagonal().any() or not matrix.any():  # the file leaves out the zero diagonal
+        matrix = np.pad(matrix, ((1, 0), (0, 1)) if lower else ((0, 1), (1, 0)))
+    return matrix + matrix.T
+
+
+def _sparse(cells: Cells, values: np.ndarray) -> Any:
+    from scipy.sparse import coo_array
+
+    for i, row in enumerate(cells.rows):
+        if len(row) != 3:
+            raise cells.error(i, f"an edge must be three numbers, i j distance, not {len(row)}")
+    ends, lengths = values.reshape(-1, 3)[:, :2], values[2::3]
+    for i in np.flatnonzero(((ends >= 2**31) | (ends != np.floor(ends))).any(axis=1))[:1]:
+        raise cells.error(i, "an edge must start with the numbers of two points, counted from 0")
+    n = int(ends.max()) + 1
+    ends = ends.astype(np.int64)
+    _, first, same = np.unique(ends @ [n, 1], return_index=True, return_inverse=True)
+    for i in np.flatnonzero(lengths != lengths[first][same])[:1]:
+        raise cells.error(i, f"this edge has another length on line {cells.lines[first[same[i]]]}")
+    if unused := n - len(np.unique(ends)):
+        note(cells.source, f"{unused:,} of the points 0 to {n - 1:,} are on no edge")
+    return coo_array((lengths[first], tuple(ends[first].T)), shape=(n, n))
+
+
+def read_distances(path: FilePath, layout: str | None = None) -> Any:
+    r"""Read distances for `pm.rips`: a square array, or a scipy sparse one from a list of edges.
+
+    `layout` is "square", the triangle "lower" or "upper" with or without its diagonal, or "sparse"
+    for rows `i j distance`. By default the name of the file or the lengths of its rows decide.
+    The names of the points may stand above and to the left.
+
+    >>> import pathlib, tempfile
+    >>> import persmod as pm
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     _ = pathlib.Path(folder, "a.csv").write_text("3\n4,5\n")
+    ...     pm.io.read_distances(f"{folder}/a.csv")
+    array([[0., 3., 4.],
+           [3., 0., 5.],
+           [4., 5., 0.]])
+    """
+    as_choice(layout, "layout", (*LAYOUTS, None))
+    cells = _entries(split_cells(read_text(path), str(path)))
+    values = cells.all_floats(finite=False)
+    layout = layout or named_layout(path) or _layout(cells)
+    if layout == "square":
+        return _square(cells, values)
+    for i in np.flatnonzero(values < 0)[:1]:
+        raise InputError(f"{path}, {cells.place(i)}: {values[i]:g} is negative")
+    return (
+        _sparse(cells, values)
+        if layout == "sparse"
+        else _triangle(cells, values, layout == "lower")
+    )

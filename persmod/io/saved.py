@@ -1,0 +1,116 @@
+"""The file of a saved barcode: a .pers file whose comments hold everything but the bars."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any
+
+from persmod.algebra.fields import GF, QQ, Field
+from persmod.barcodes.barcode import Barcode
+from persmod.barcodes.intervals import End, simplest
+from persmod.errors import InputError
+from persmod.io.cells import is_count, split_words
+from persmod.io.files import FilePath, about, read_text, write_atomically
+
+VERSION = 1
+_SIGNATURE = re.compile(r"\s*#\s*persmod barcode, version\s+(\S+)")
+_PROPERTY = re.compile(r"^[ \t]*#[ \t]*(\w+):(.*)", re.M)
+
+
+def _written(value: Any) -> str:
+    """A value as text. An exact end is a quotient, unless a float prints as it."""
+    if isinstance(value, Fraction) and isinstance(value := simplest(value), Fraction):
+        return f"{value.numerator}/{value.denominator}"
+    return "none" if value is None else str(value)
+
+
+def _end(text: str) -> End:
+    numerator, quotient, denominator = text.partition("/")
+    if quotient:
+        return Fraction(int(numerator), int(denominator))
+    if math.isnan(value := float(text)):
+        raise ValueError
+    return value
+
+
+def _field(text: str) -> Field:
+    if text == "QQ":
+        return QQ
+    if not (found := re.fullmatch(r"GF\((\d+)(?:, modulus (\d+))?\)", text)):
+        raise ValueError
+    if found[2] is None:
+        return GF(int(found[1]))
+    import galois
+
+    return GF(galois.GF(int(found[1]), irreducible_poly=int(found[2])))
+
+
+_OPTIONS: dict[str, Callable[[str], Any]] = {
+    "direction": str,
+    "field": _field,
+    "scale": lambda text: None if text == "none" else text,
+    "threshold": lambda text: None if text == "none" else _end(text),
+    "max_degree": int,
+}
+
+
+def save(barcode: Barcode, path: FilePath) -> None:
+    lines = [f"# persmod barcode, version {VERSION}"]
+    lines += (f"# {name}: {_written(getattr(barcode, name))}" for name in _OPTIONS)
+    for degree, bars in barcode._bars.items():
+        lines += (f"{degree} {_written(b)} {_written(d)}" for b, d in bars.ends().tolist())
+    # The count comes last, so a file that was cut short anywhere is noticed.
+    write_atomically(path, "\n".join([*lines, f"# bars: {len(barcode)}\n"]))
+
+
+def is_saved(text: str) -> bool:
+    return "persmod barcode, version" in text
+
+
+def _properties(text: str, source: str) -> dict[str, Any]:
+    if not (signature := _SIGNATURE.match(text)):
+        raise InputError(
+            f'{source} does not start with "# persmod barcode, version {VERSION}": '
+            "pm.io.read_barcode reads the plain lists of bars that other programs write"
+        )
+    if signature[1] != str(VERSION):
+        raise InputError(
+            f"{source} has format version {signature[1][:20]}, and this persmod reads version "
+            f"{VERSION}: upgrade persmod"
+        )
+    found, properties = _PROPERTY.findall(text), {}
+    for name, read in (_OPTIONS | {"bars": int}).items():
+        values = [value.strip() for key, value in found if key == name]
+        if len(values) != 1:
+            raise InputError(f'{source} is damaged: it has {len(values)} lines "# {name}: ..."')
+        try:
+            properties[name] = read(values[0])
+        except (ValueError, ArithmeticError):
+            raise InputError(f"{source} is damaged: its {name} is {values[0][:40]!r}") from None
+    return properties
+
+
+def parse(text: str, source: str) -> Barcode:
+    options, cells = _properties(text, source), split_words(text, source)
+    top, count = options.pop("max_degree"), options.pop("bars")
+    if count != len(cells.rows):
+        raise InputError(f"{source} is damaged: it has {len(cells.rows)} bars of {count}")
+    bars: dict[int, list[tuple[End, End]]] = {top: []} if top >= 0 else {}
+    for i, row in enumerate(cells.rows):
+        try:
+            degree, birth, death = row
+            if not is_count(degree) or int(degree) > top:
+                raise ValueError
+            bars.setdefault(int(degree), []).append((_end(birth), _end(death)))
+        except (ValueError, ArithmeticError):
+            problem = f"{' '.join(row)[:60]!r} is not a degree up to {top}, a birth and a death"
+            raise cells.error(i, problem) from None
+    with about(source):
+        return Barcode(bars, **options)
+
+
+def load(path: FilePath) -> Barcode:
+    return parse(read_text(path), str(path))
