@@ -1,0 +1,160 @@
+import pickle
+from itertools import combinations
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import persmod as pm
+from persmod.strategies import fields, simplicial_complexes
+from tests.topology.oracles import subsets
+
+complexes = simplicial_complexes()
+tiny = simplicial_complexes(max_vertices=5, max_dim=2, max_facets=5, allow_empty=False)
+
+
+def convolved(first, second):
+    return tuple(np.convolve(first, second).tolist())
+
+
+@given(st.lists(st.sets(st.text("abc", max_size=2), max_size=4), max_size=6))
+def test_a_complex_is_the_subsets_of_its_simplices(given_simplices):
+    K, faces = pm.SimplicialComplex(given_simplices), subsets(given_simplices)
+    assert list(K) == sorted(faces, key=lambda s: (len(s), s))
+    assert K.f_vector == tuple(sum(len(s) == k + 1 for s in faces) for k in range(K.dim + 1))
+    assert set(K.facets) == {s for s in faces if not any(set(s) < set(t) for t in faces)}
+    assert K == pm.SimplicialComplex(faces) == pickle.loads(pickle.dumps(K)) == eval_repr(K)
+    assert hash(K) == hash(pm.SimplicialComplex(faces))
+
+
+def eval_repr(K):
+    return eval(repr(K), {"SimplicialComplex": pm.SimplicialComplex})
+
+
+@given(complexes, complexes, st.integers(-1, 3))
+def test_set_operations(K, L, k):
+    assert set(K | L) == set(K) | set(L)
+    assert set(K & L) == set(K) & set(L)
+    assert (K <= L) == (set(K) <= set(L))
+    assert set(K.skeleton(k)) == {s for s in K if len(s) <= k + 1}
+
+
+@given(simplicial_complexes(allow_empty=False), st.data())
+def test_star_link_and_closure(K, data):
+    centre = data.draw(st.sampled_from(K.simplices()))
+    star = {s for s in K if {*s, *centre} in K}
+    assert set(K.star(centre)) == star
+    assert set(K.link(centre)) == {s for s in star if not set(s) & set(centre)}
+    assert K.closure([centre]) == K.full_subcomplex(centre) == pm.SimplicialComplex([centre])
+
+
+@given(simplicial_complexes(allow_empty=False))
+def test_a_cone_is_acyclic_and_a_suspension_shifts_homology(K):
+    assert not any(K.cone().integral_homology(reduced=True))
+    assert K.suspension().integral_homology(reduced=True)[1:] == K.integral_homology(reduced=True)
+
+
+@given(tiny, tiny, fields())
+def test_kunneth_formulas_and_sums(K, L, field):
+    assert K.product(L).betti(field) == convolved(K.betti(field), L.betti(field))
+    left, right = K.betti(field, reduced=True), L.betti(field, reduced=True)
+    assert K.join(L).betti(field, reduced=True) == (0, *convolved(left, right))
+    total = np.polyadd(left[::-1], right[::-1])[::-1].tolist()
+    assert K.wedge(L).betti(field, reduced=True) == tuple(total)
+    assert K.disjoint_union(L).betti(field) == (total[0] + 2, *total[1:])
+
+
+@given(simplicial_complexes(max_dim=2), st.permutations("abcdefgh"))
+def test_homology_survives_subdivision_and_relabelling(K, labels):
+    fine = K.barycentric_subdivision()
+    assert set(fine.vertices) == set(K)
+    assert fine.integral_homology() == K.integral_homology()
+    assert K.relabel(labels.__getitem__).integral_homology() == K.integral_homology()
+
+
+@given(st.lists(st.sets(st.integers(0, 5)), max_size=5))
+def test_the_nerve_is_the_subfamilies_that_meet(cover):
+    families = subsets([range(len(cover))])
+    assert set(pm.nerve(cover)) == {s for s in families if set.intersection(*(cover[i] for i in s))}
+
+
+def test_nerve_theorem_for_the_cover_by_facets():
+    K = pm.spaces.projective_plane()
+    nerve = pm.nerve({facet: K.closure([facet]) for facet in K.facets})
+    assert nerve.integral_homology()[:3] == K.integral_homology()
+
+
+@pytest.mark.parametrize("dtype", [np.int8, np.uint64, np.int64, object])
+def test_an_array_gives_the_same_complex_with_plain_labels(dtype):
+    facets = [[7, 3, 100], [3, 9, 100]]
+    K = pm.SimplicialComplex(np.array(facets, dtype))
+    assert K == pm.SimplicialComplex(facets)
+    assert set(map(type, K.vertices)) == {int}
+
+
+@pytest.mark.parametrize("labels", [(-5, 0, 2**70), (-(2**63), 0, 2**63 - 1), (0.5, 1, 2), "abc"])
+def test_labels_are_kept_exactly_in_a_large_complex(labels):
+    K = pm.SimplicialComplex(list(combinations(labels, 2)) * 2000)
+    assert (K.vertices, K.betti()) == (tuple(labels), (1, 1))
+
+
+def test_the_empty_complex():
+    K = pm.SimplicialComplex([])
+    assert (K.dim, K.f_vector, K.betti(), K.integral_homology()) == (-1, (), (), ())
+    assert K.homology(-1, reduced=True).dim == 1
+
+
+def test_a_huge_simplex_is_refused_but_its_skeleton_is_not():
+    K = pm.spaces.simplex(60)
+    with pytest.raises(pm.TooLargeError, match="skeleton"):
+        K.betti()
+    assert K.skeleton(1).f_vector == (61, 1830)
+
+
+def test_a_complex_is_immutable():
+    with pytest.raises(AttributeError):
+        pm.spaces.circle().f_vector = ()
+
+
+@pytest.mark.parametrize(
+    ("simplices", "reason"),
+    [
+        ([0, 1, 2], "collection of vertices"),
+        (["abc"], "collection of vertices"),
+        ({(0, 1): 2}, "mapping"),
+        (None, "list of tuples"),
+        ([(0, "a")], "sortable"),
+        ([(0, float("nan"))], "sortable"),
+        ([(frozenset("a"), frozenset("b"))], "sortable"),
+        ([([0], [1])], "hashable"),
+        ([(0, 1), (2, 3, 2)], r"\(2, 3, 2\) repeats the vertex 2"),
+        ([(0, 1)] * 5000 + [(2, 3, 2)], r"\(2, 3, 2\) repeats the vertex 2"),
+        (np.array([(0, 1, 2), (2, 3, 2)]), r"\(2, 3, 2\) repeats the vertex 2"),
+    ],
+)
+def test_bad_simplices_are_refused(simplices, reason):
+    with pytest.raises(pm.PersmodError, match=reason):
+        pm.SimplicialComplex(simplices)
+
+
+@pytest.mark.parametrize(
+    ("call", "reason"),
+    [
+        (lambda K: K.link([0, 9]), r"\(0, 9\) is not a simplex"),
+        (lambda K: K.cone(0), "new vertex"),
+        (lambda K: K.relabel(lambda v: v // 2), "0 and 1 both"),
+        (lambda K: K.relabel({0: 1}), "1 has no image"),
+        (lambda K: K | [(0, 1)], "expected a SimplicialComplex"),
+        (lambda K: K.skeleton(1.5), "integer"),
+        (lambda K: K.simplices("1"), "integer"),
+        (lambda K: K.laplacian("1"), "integer"),
+        (lambda K: K.betti(2), r"such as QQ or GF\(2\)"),
+        (lambda K: K.betti(relative_to=K.cone()), "not a subcomplex"),
+        (lambda K: K.skeleton(1).is_orientable(), "three facets"),
+        (lambda K: (K | pm.SimplicialComplex([(9,)])).is_orientable(), r"\(9,\)"),
+    ],
+)
+def test_bad_arguments_are_refused(call, reason):
+    with pytest.raises(pm.PersmodError, match=reason):
+        call(pm.spaces.sphere(2))

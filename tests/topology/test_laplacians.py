@@ -1,0 +1,67 @@
+from itertools import combinations
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import persmod as pm
+from persmod.strategies import simplicial_complexes, simplicial_pairs
+from persmod.topology import Cochain, laplacian_image
+
+
+@given(simplicial_complexes(), st.integers(0, 3))
+def test_the_kernel_of_the_laplacian_is_the_homology(K, k):
+    harmonic = [[h[s] for s in K.simplices(k)] for h in K.harmonic_basis(k)]
+    kernel = K.laplacian(k).kernel()
+    assert kernel.ambient.span(harmonic) == kernel
+    assert len(harmonic) == K.homology(k).dim
+
+
+@given(simplicial_complexes(allow_empty=False), st.data())
+def test_the_hodge_decomposition(K, data):
+    k = data.draw(st.integers(0, K.dim))
+    terms = st.dictionaries(st.sampled_from(K.simplices(k)), st.integers(-3, 3), min_size=1)
+    chain = pm.Chain(data.draw(terms))
+    parts = K.hodge_decomposition(chain)
+    assert sum(parts) == chain
+    assert all(Cochain(a.terms, degree=k)(b) == 0 for a, b in combinations(parts, 2))
+    boundary, harmonic, coboundary = ([part[s] for s in K.simplices(k)] for part in parts)
+    assert boundary in K.boundary(k + 1).image()
+    assert harmonic in K.laplacian(k).kernel()
+    assert coboundary in K.boundary(k).T.image()
+
+
+@given(simplicial_pairs(), st.integers(0, 3))
+def test_the_laplacian_rank_is_that_of_the_induced_map(pair, k):
+    L, K = pair
+    induced, steps = pm.inclusion(K, L).induced(k), laplacian_image(K, L, k)
+    assert pm.laplacian_image_rank(K, L, k) == steps.rank == induced.rank()
+    assert pm.laplacian_image_rank(K, L, k, exact=False) == induced.rank()
+    assert (steps.laplacian @ steps.harmonic).is_zero()
+    assert steps.augmented.rank() - steps.boundary.rank() == steps.rank
+    H = induced.codomain
+    assert H.span([H.class_of(cycle) for cycle in steps.basis]) == induced.image()
+
+
+def test_floating_point_on_a_larger_complex():
+    L = pm.spaces.circle(40).product(pm.spaces.circle(40))
+    holes = [(5, 5), (5, 20)]
+    K = L.full_subcomplex(v for v in L.vertices if v[0] < 30 and v not in holes)
+    assert K.betti()[1] == 3
+    assert pm.laplacian_image_rank(K, L, 1, exact=False) == 1
+
+
+def test_floating_point_refuses_without_a_spectral_gap():
+    path = pm.SimplicialComplex((i, i + 1) for i in range(200_000))
+    with pytest.raises(pm.InputError, match="no clear spectral gap"):
+        pm.laplacian_image_rank(path, path, 0, exact=False)
+
+
+@pytest.mark.parametrize("exact", [True, False])
+def test_positive_characteristic_is_refused(exact):
+    K = pm.spaces.circle(4)
+    assert K.laplacian(1, pm.GF(2)).kernel().dim == 2 != K.betti(pm.GF(2))[1]
+    with pytest.raises(pm.InputError, match="characteristic zero"):
+        pm.laplacian_image_rank(K, K, 1, field=pm.GF(2), exact=exact)
+    with pytest.raises(pm.InputError, match="characteristic zero"):
+        K.hodge_decomposition(pm.Chain([(0, 1)], pm.GF(2)))
