@@ -1,36 +1,111 @@
-"""Flooding a grid, which leaves only a small graph of basins for degree-0 persistence."""
+"""Following the discrete gradient of a grid, as `persmod.filtrations.gradients` lays it out.
+
+The cube with the lowest vertex v that extends along the set of axes t is `v << d | t`. Its arrow,
+`arrows[t, v]`, is 2 + 2 * axis if its partner lies a half step up that axis and one more if down.
+A smaller arrow marks a cube with no partner.
+"""
 
 from __future__ import annotations
 
 import numpy as np
 
-from persmod._compiled.jit import jit
-
-DRY = 2**31 - 1
+from persmod._compiled.jit import beat, jit, leaf, popcount
+from persmod._compiled.reduction import _add, _empty_support, _last_row, _toggle, grown, inverse_mod
 
 
 @jit
-def flood(
-    order: np.ndarray, steps: np.ndarray, basin: np.ndarray, count: int
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Let the sites enter in `order`. Each joins the eldest basin next to it, or begins one.
+def basins(
+    arrows: np.ndarray, strides: np.ndarray, label: np.ndarray, sites: np.ndarray
+) -> np.ndarray:
+    """The `label` at the end of the path from each site, among the vertices or the top cubes.
 
-    A site's neighbours are `steps` away in `basin`, which is DRY but for the first `count` basins.
-    Returns the site that began each basin, pairs of basins as they meet, and where they do.
+    Paths that have been followed are erased from `arrows`, and get that label too.
     """
-    room = len(order) * len(steps) + 1
-    sources, passes = np.zeros(len(order) + count + 1, np.int64), np.empty(room, np.int64)
-    edges, met = np.empty((room, 2), np.int32), 0
-    for site in order:
-        eldest = count
-        for step in steps:
-            eldest = min(eldest, basin[site + step])
-        basin[site], sources[count] = eldest, site
-        count += eldest == count
-        last = eldest
-        for step in steps:  # without branches, which on noise could not be predicted
-            other = basin[site + step]
-            edges[met, 0], edges[met, 1], passes[met] = eldest, other, site
-            new = (other != DRY) & (other != eldest) & (other != last)
-            met, last = met + new, other if new else last
-    return sources[:count], edges[:met], passes[:met]
+    steps = np.zeros(2 + 2 * len(strides), np.int64)
+    for axis in range(len(strides)):
+        steps[2 + 2 * axis], steps[3 + 2 * axis] = strides[axis], -strides[axis]
+    found = np.empty(len(sites), np.int32)
+    for i in range(len(sites)):
+        site = end = np.int64(sites[i])
+        while arrows[end] > 1:
+            end += steps[arrows[end]]
+        found[i] = label[end]
+        while site != end:
+            step = steps[arrows[site]]
+            arrows[site], label[site] = 0, found[i]
+            site += step
+    return found
+
+
+@leaf
+def _boundary(
+    axes: int, vertex: int, strides: np.ndarray, row: np.ndarray, facets: np.ndarray
+) -> int:
+    """Write the rows of a cube's facets over their signs, and count them. Row 0 is left out."""
+    count, sign = 0, 1
+    for axis in range(len(strides)):
+        if axes >> axis & 1:
+            for upper in range(2):
+                sign = -sign
+                facets[0, count] = row[axes ^ (1 << axis), vertex + upper * strides[axis]]
+                facets[1, count] = sign
+                count += facets[0, count] != 0
+            sign = -sign
+    return count
+
+
+@jit
+def cube_pivots(
+    arrows: np.ndarray,
+    strides: np.ndarray,
+    row: np.ndarray,
+    cubes: np.ndarray,
+    columns: np.ndarray,
+    p: int,
+    pulse: np.ndarray,
+) -> np.ndarray:
+    """Reduce the boundaries of the cubes `columns` modulo `p`, and return their pivots or -1.
+
+    `cubes` are the facets that count, in order of entry, and `row` is laid out as `arrows` and
+    gives their places. A facet with a partner is cancelled by the boundary of that partner, so
+    the gradient is followed no further than to the pivot.
+    """
+    d = len(strides)
+    pivots, owner = np.full(len(columns), -1, np.int64), np.full(len(cubes), -1, np.int32)
+    column, facets = np.zeros(len(cubes), np.int32), np.empty((2, 2 * d), np.int32)
+    words, levels = _empty_support(len(cubes))
+    kept = np.zeros(len(columns) + 1, np.int64)
+    kept_rows, kept_entries = np.empty(1024, np.int32), np.empty(1024, np.int32)
+    for j in range(len(columns)):
+        cube, factor = np.int64(columns[j]), np.int64(1)
+        size = _boundary(cube & ((1 << d) - 1), cube >> d, strides, row, facets)
+        _add(column, words, levels, facets[0, :size], facets[1, :size], factor, p)
+        pivot = _last_row(words, levels)
+        while pivot >= 0:
+            if beat(pulse, j):
+                return pivots
+            axes, vertex = cubes[pivot] & ((1 << d) - 1), np.int64(cubes[pivot]) >> d
+            if arrows[axes, vertex] > 1:
+                axis, down = (arrows[axes, vertex] >> 1) - 1, arrows[axes, vertex] & 1
+                odd = (popcount(axes & ((1 << axis) - 1)) + down) & 1
+                factor = p - column[pivot] if odd else np.int64(column[pivot])
+                vertex -= down * strides[axis]
+                size = _boundary(axes | 1 << axis, vertex, strides, row, facets)
+                _add(column, words, levels, facets[0, :size], facets[1, :size], factor, p)
+            elif owner[pivot] >= 0:
+                a, b = kept[owner[pivot]], kept[owner[pivot] + 1]
+                factor = p - column[pivot] * inverse_mod(np.int64(kept_entries[a]), p) % p
+                _add(column, words, levels, kept_rows[a:b], kept_entries[a:b], factor, p)
+            else:
+                pivots[j], owner[pivot] = pivot, j
+                break
+            pivot = _last_row(words, levels)
+        end = kept[j]
+        while pivot >= 0:
+            if end == len(kept_rows):
+                kept_rows, kept_entries = grown(kept_rows), grown(kept_entries)
+            kept_rows[end], kept_entries[end], column[pivot] = pivot, column[pivot], 0
+            _toggle(words, levels, pivot)
+            end, pivot = end + 1, _last_row(words, levels)
+        kept[j + 1] = end
+    return pivots

@@ -161,7 +161,7 @@ def triangulate(
             recorded += dug
         for i in range(found):
             if spare:
-                last, spare = np.int64(free[spare - 1]), spare - 1
+                last, spare = int(free[spare - 1]), spare - 1
             else:
                 last, used = used, used + 1
             _cone(cells, links, walls[i], point, last)

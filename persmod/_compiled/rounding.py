@@ -30,7 +30,7 @@ def exact_sum(a: float, b: float) -> Wide:
 def exact_product(a: float, b: float) -> Wide:
     """The rounded product, and what rounding lost."""
     product = a * b
-    return product, _fused(a, b, -product)
+    return product, _fused(a, b, -product)  # type: ignore[call-arg]
 
 
 @leaf

@@ -31,7 +31,7 @@ _HIGHEST_DIMENSION = 40
 def cech(
     X: Any, *, max_degree: int = 1, threshold: Any = None, scale: str = "radius"
 ) -> FilteredComplex:
-    """The Čech filtration: a simplex enters when the closed balls around its vertices share a point.
+    """The Čech filtration: a simplex enters when the closed balls at its vertices share a point.
 
     The rows of `X` are the points, and their numbers are the vertices. At each radius it has the
     homology of the union of the balls. Degrees up to `max_degree` are computed, as far as

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from fractions import Fraction
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -46,7 +47,7 @@ class PersistencePair(NamedTuple):
     """
 
     degree: int
-    birth: float
-    death: float
+    birth: float | Fraction
+    death: float | Fraction
     birth_simplex: tuple[Any, ...]
     death_simplex: tuple[Any, ...] | None

@@ -182,7 +182,7 @@ class FilteredComplex(ABC):
 
         def chain(column: Column) -> Chain:
             terms = self._terms(rows[list(column)], list(column.values()), field)
-            return Chain(terms, field, degree=degree)
+            return Chain(dict(sorted(terms.items())), field, degree=degree)
 
         named = self._named(degree, model.pairs_in(degree, pairing))
         return {pair: chain(columns[i]) for i, pair in named}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from itertools import combinations, permutations
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -12,13 +12,20 @@ from persmod._inputs import as_choice, as_count, as_floats
 from persmod._memory import require_memory
 from persmod.algebra.fields import Field
 from persmod.errors import InputError, TooLargeError
-from persmod.filtrations.cells import Cells
+from persmod.filtrations.cells import Cells, Pairs
 from persmod.filtrations.contract import Cell, FilteredComplex
-from persmod.filtrations.grids import cube_layers, doubled, flooded_bars, long_axes, triangulated
+from persmod.filtrations.gradients import Gradient
+from persmod.filtrations.grids import cube_layers, doubled, long_axes, triangulated
 from persmod.filtrations.ordered import OrderedComplex
-from persmod.filtrations.pairing import positions
+from persmod.filtrations.pairing import positions, stable_order
 
-_BYTES_PER_CUBE_AND_AXIS = 25
+if TYPE_CHECKING:
+    from persmod.filtrations.grid_persistence import CubePairs
+
+_BYTES_PER_CELL_AND_AXIS = 25
+_BYTES_PER_MATCHED_CUBE = 25
+# Past this, the 3**d cubes around each vertex cost more than listing all cubes does.
+_MOST_MATCHED_AXES = 5
 _ADVICE = "use a coarser grid"
 
 
@@ -60,47 +67,72 @@ class Cubical(FilteredComplex):
 
     def __init__(self, values: np.ndarray, *, on_vertices: bool, **options: Any) -> None:
         super().__init__(**options)
-        self._rising, self._on_vertices = self._sign * values, on_vertices
+        self._values, self._on_vertices = values, on_vertices
         self._corners = tuple(size + (not on_vertices) for size in values.shape)
         self._doubled = tuple(2 * size - 1 for size in self._corners)
         self._dimension = len(long_axes(self._doubled))
         self._complete = self.max_degree >= self._dimension - 1
+        self._bytes_per_cell = (self._dimension + 1) * _BYTES_PER_CELL_AND_AXIS
+        self._has_gradient = 1 <= values.squeeze().ndim <= _MOST_MATCHED_AXES
 
     def _skeleton(self, dimension: int, until: float) -> list[Cells]:
         # Each axis rises at one of a simplex's steps, or not at all.
         top = min(dimension, self._dimension)
         count = math.prod(size + top * (size - 1) for size in self._corners)
-        self._require_room(max(count, self._size()), "simplices")
-        layers = triangulated(doubled(self._rising, self._on_vertices), top)
+        self._require_room(max(count, self._size()), "simplices", self._bytes_per_cell)
+        layers = triangulated(doubled(self._sign * self._values, self._on_vertices), top)
         return [Cells(rows, self._sign * x).until(until, self._sign) for rows, x in layers]
 
     def _size(self) -> int:
         return math.prod(self._doubled)
 
     def _data(self) -> tuple[Any, ...]:
-        return self._rising, self._on_vertices
+        return self._values, self._on_vertices
 
     def _title(self) -> str:
-        return f"cubical filtration of a {' x '.join(map(str, self._rising.shape))} grid"
+        return f"cubical filtration of a {' x '.join(map(str, self._values.shape))} grid"
 
     def _complex(self, degree: int, until: float) -> OrderedComplex:
-        self._require_room(self._size(), "cubes")
-        order = np.argsort(self._rising, axis=None, kind="stable")
-        levels = self._rising.take(order)
+        self._require_room(self._size(), "cubes", self._bytes_per_cell)
+        rising = self._sign * self._values.ravel()
+        order = stable_order(rising)
+        levels = rising.take(order)
         last = int(np.searchsorted(levels, self._sign * until, "right")) - 1
-        ranks = doubled(positions(order).reshape(self._rising.shape), self._on_vertices)
+        ranks = doubled(positions(order).reshape(self._values.shape), self._on_vertices)
         cells, faces = cube_layers(ranks, degree + 1, last)
         levels = self._sign * levels + 0.0
         cells = [Cells(rows, levels.take(rank)) for rows, rank in cells]
         return OrderedComplex(cells, faces, degree, self._sign, len(faces) == self._dimension)
 
+    def _pairs(self, p: int) -> dict[int, Pairs]:
+        if not self._has_gradient:
+            return super()._pairs(p)
+        gradient, found = self._critical_pairs(p)
+        long = self._values.shape
+        strides = [math.prod(self._doubled[a + 1 :]) for a, size in enumerate(long) if size > 1]
+        pairs = {}
+        for degree, (bars, cubes) in found.items():
+            # A bar that never dies is given its creator for a destroyer.
+            ends = cubes[:, 0], np.where(np.isinf(bars[:, 1]), cubes[:, 0], cubes[:, 1])
+            rows = ((gradient.centres(end) - (not self._on_vertices)) @ strides for end in ends)
+            pairs[degree] = Pairs(self._sign * bars + 0.0, *(row[:, None] for row in rows))
+        return pairs
+
     def _bars(self, p: int) -> dict[int, np.ndarray]:
-        values = self._rising.squeeze()
-        loops = values.ndim > 1 and self.max_degree > 0
-        if not 1 <= values.ndim <= 3 - loops:
+        if not self._has_gradient:
             return super()._bars(p)
-        bars = flooded_bars(values, self._on_vertices, loops)
-        return {degree: self._sign * ends for degree, ends in bars.items()}
+        return {k: self._sign * bars for k, (bars, _) in self._critical_pairs(p)[1].items()}
+
+    def _critical_pairs(self, p: int) -> tuple[Gradient, dict[int, CubePairs]]:
+        from persmod.filtrations.grid_persistence import cell_pairs, vertex_pairs
+
+        values, rim = self._values.squeeze(), int(not self._on_vertices)
+        sites = math.prod(size + 2 * rim + 1 for size in values.shape)
+        self._require_room(sites << values.ndim, "cubes", _BYTES_PER_MATCHED_CUBE)
+        gradient = Gradient(values, -self._sign if rim else self._sign, rim)
+        degrees = range(min(self.max_degree + 1, values.ndim))
+        found = (cell_pairs if rim else vertex_pairs)(gradient, degrees, p)
+        return gradient, {degree: found[degree] for degree in degrees}
 
     def _labels(self, vertices: np.ndarray) -> list[Cell]:
         return _tuples(np.array(np.unravel_index(vertices, self._corners)))
@@ -122,9 +154,9 @@ class Cubical(FilteredComplex):
                 terms[path] = field.negate(entry) if odd else entry
         return terms
 
-    def _require_room(self, count: float, cells: str) -> None:
+    def _require_room(self, count: float, cells: str, size: int) -> None:
         job = f"a {self._title()}, with about {count:,} {cells},"
-        require_memory(count * (self._dimension + 1) * _BYTES_PER_CUBE_AND_AXIS, job, _ADVICE)
+        require_memory(count * size, job, _ADVICE)
         if count >= 2**31:
             raise TooLargeError(f"{job} is past the limit of 2**31: {_ADVICE}")
 

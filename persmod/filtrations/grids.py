@@ -6,20 +6,19 @@ extends along the axes in which it has an odd coordinate, and its facets are one
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator
-from itertools import combinations, product
+from itertools import combinations
 
 import numpy as np
 
-from persmod._progress import run_together
 from persmod.filtrations.cells import Cells
+from persmod.filtrations.pairing import stable_order
 
 Axes = tuple[int, ...]
 
 
 def doubled(values: np.ndarray, on_vertices: bool) -> np.ndarray:
-    """A value on every cube: the greatest of its vertices', or the least of the top cubes' at it."""
+    """A value on every cube: the greatest at its vertices, or the least on its top cofaces."""
     for axis in range(values.ndim):
         known = values.swapaxes(0, axis)
         size = 2 * len(known) + (-1 if on_vertices else 1)
@@ -42,7 +41,7 @@ def long_axes(shape: tuple[int, ...]) -> Axes:
 def cube_layers(ranks: np.ndarray, top: int, last: int) -> tuple[list[Cells], list[np.ndarray]]:
     """The cubes of rank at most `last` up to dimension `top`, by rank, and their facets.
 
-    `ranks` is a doubled grid of integers, with fewer than 2**31 places. The values are the ranks.
+    `ranks` is a doubled grid of int32, with fewer than 2**31 places. The values are the ranks.
     """
     places = np.arange(ranks.size, dtype=np.int32).reshape(ranks.shape)
     strides = [stride // places.itemsize for stride in places.strides]
@@ -50,14 +49,11 @@ def cube_layers(ranks: np.ndarray, top: int, last: int) -> tuple[list[Cells], li
     for dimension in range(min(top, len(long_axes(ranks.shape))) + 1):
         kinds = list(combinations(long_axes(ranks.shape), dimension))
         parts = [_extending_along(axes, ranks.ndim) for axes in kinds]
-        keys = np.concatenate([ranks[part].ravel() for part in parts], dtype=np.int64)
-        keys = keys << 32 | np.arange(len(keys))
-        keys.sort()
-        keys = keys[: np.searchsorted(keys, (last + 1) << 32)]
-        order = keys & 0xFFFFFFFF
+        entries = np.concatenate([ranks[part].ravel() for part in parts])
+        order = stable_order(entries)[: np.count_nonzero(entries <= last)]
         cubes = np.concatenate([places[part].ravel() for part in parts]).take(order)
         number[cubes] = np.arange(len(cubes), dtype=np.int32)
-        cells.append(Cells(cubes[:, None], keys >> 32))
+        cells.append(Cells(cubes[:, None], entries.take(order)))
         if dimension:
             facets = [
                 _facets(number, places, part, axes, strides)
@@ -108,35 +104,3 @@ def _paths(axes: Axes, length: int) -> Iterator[tuple[Axes, ...]]:
         rest = [axis for axis in axes if axis not in path[-1]]
         for size in range(1, len(rest) + 1):
             yield from ((*path, path[-1] + more) for more in combinations(rest, size))
-
-
-def flooded_bars(values: np.ndarray, on_vertices: bool, loops: bool) -> dict[int, np.ndarray]:
-    """The upward bars of degree 0 and, if `loops`, those of degree 1 of a grid in the plane.
-
-    Loops are the components of the complement, which falling values flood from the outside.
-    Where sites of the one touch only by sides, those of the other touch by corners too.
-    """
-    from persmod._compiled.basins import DRY, flood
-    from persmod._compiled.components import elder_merges
-
-    padded = np.pad(values, 1, constant_values=math.inf)
-    heights, inside = padded.ravel(), (slice(1, -1),) * values.ndim
-    order = np.arange(padded.size).reshape(padded.shape)[inside].ravel()[np.argsort(values, None)]
-    moves = np.array([move for move in product((-1, 0, 1), repeat=values.ndim) if any(move)])
-    around = moves @ padded.strides // padded.itemsize
-    beside = around[np.abs(moves).sum(axis=1) == 1]
-
-    def merges(order: np.ndarray, steps: np.ndarray, outside: int) -> np.ndarray:
-        basin = np.full(padded.shape, 0 if outside else DRY, np.int32)
-        basin[inside] = DRY
-        sources, edges, passes = flood(order, steps, basin.ravel(), outside)
-        death = elder_merges(len(sources), edges)[0]
-        ends = np.append(passes[death[1:]], 0)  # the eldest ends in the padding, which never enters
-        return np.column_stack([heights[np.roll(sources, -1)], heights[ends]])
-
-    steps = (beside, around) if on_vertices else (around, beside)
-    jobs = [
-        lambda pulse: merges(order, steps[0], 0),
-        lambda pulse: merges(order[::-1].copy(), steps[1], 1)[:-1, ::-1],
-    ]
-    return dict(enumerate(run_together("flooding", 1, jobs[: 1 + loops])))

@@ -52,8 +52,8 @@ class FiltrationInclusion:
     target: FilteredComplex
 
     def __post_init__(self) -> None:
-        as_instance(self.source, "source", FilteredComplex)
-        as_instance(self.target, "target", FilteredComplex)
+        for name in "source", "target":
+            as_instance(getattr(self, name), name, FilteredComplex)  # type: ignore[type-abstract]
         if self.source.direction != self.target.direction:
             raise InputError(
                 f"the source runs {self.source.direction}ward and the target "

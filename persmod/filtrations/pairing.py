@@ -94,6 +94,21 @@ def positions(order: np.ndarray) -> np.ndarray:
     return inverse
 
 
+def stable_order(values: np.ndarray) -> np.ndarray:
+    """The stable argsort of int32 or float values, which plain sorts find several times sooner."""
+    places: np.ndarray
+    if values.dtype == np.int32:
+        keys, places = values.astype(np.int64), np.arange(len(values), dtype=np.int32)
+    else:
+        places = np.argsort(values)
+        rising, keys = values.take(places), np.zeros(len(values), np.int64)
+        np.cumsum(rising[1:] != rising[:-1], out=keys[1:])
+    keys <<= 32
+    keys |= places
+    keys.sort()
+    return keys.astype(np.int32)
+
+
 def boundary_columns(faces: np.ndarray, field: Field) -> list[Column]:
     """The boundaries of the cells whose facets are the rows of `faces`."""
     _require_exact_room(faces, field)

@@ -1,0 +1,156 @@
+import math
+
+import gudhi
+import numpy as np
+import pytest
+from hypothesis import given
+from scipy.spatial import Delaunay
+
+import persmod as pm
+from persmod import strategies
+from persmod.filtrations.triangulation import delaunay_cells
+from tests.filtrations import oracles
+
+SQUARE = np.array([[0, 0], [1, 0], [1, 1], [0, 1]])
+
+
+def on_sphere(rng, n, d):
+    X = rng.normal(size=(n, d))
+    return X / np.linalg.norm(X, axis=1, keepdims=True)
+
+
+CLOUDS = {
+    "uniform": lambda rng, n, d: rng.random((n, d)),
+    "sphere": on_sphere,
+    "lattice": lambda rng, n, d: rng.integers(round(n ** (1 / d)), size=(n, d)),
+    "tenths": lambda rng, n, d: rng.normal(size=(n, d)).round(1),
+    "flat": lambda rng, n, d: rng.integers(30, size=(n, d - 1)) @ rng.integers(1, 4, (d - 1, d)),
+    "outlier": lambda rng, n, d: np.vstack([rng.random((n, d)), np.full(d, 1e4)]),
+}
+
+
+def long_bars(bars):
+    return [bar for bar in bars if bar[2] - bar[1] > 1e-9]
+
+
+@pytest.mark.parametrize(("n", "d"), [(1500, 2), (500, 3), (90, 4)])
+@pytest.mark.parametrize("cloud", CLOUDS)
+def test_barcodes_are_those_of_the_alpha_complex(cloud, n, d):
+    X = CLOUDS[cloud](np.random.default_rng(d), n, d)
+    tree = gudhi.AlphaComplex(points=X, precision="exact").create_simplex_tree()
+    expected = [(k, *np.sqrt(bar)) for k, bar in tree.persistence(3)]
+    for degree in range(d):
+        B = pm.cech(X, max_degree=degree).barcode(pm.GF(3))
+        oracles.assert_same_bars(long_bars(B), long_bars(b for b in expected if b[0] <= degree))
+
+
+@pytest.mark.parametrize(("n", "d"), [(400, 2), (200, 3), (40, 5), (30, 9)])
+def test_a_threshold_only_cuts_the_barcode_off(n, d):
+    X = on_sphere(np.random.default_rng(0), n, d) + np.random.default_rng(1).random((n, d))
+    B = pm.cech(X, max_degree=2).barcode()
+    for cut in np.quantile(B[1][:, 1], [0.1, 0.9]) * 1.001:
+        oracles.assert_same_bars(pm.cech(X, max_degree=2, threshold=cut).barcode(), B.truncate(cut))
+
+
+@pytest.mark.parametrize("d", [2, 3])
+def test_cycles_and_pairs_of_a_large_cloud_lie_in_the_cech_complex(d):
+    F = pm.cech(np.random.default_rng(0).random((60, d)), max_degree=d - 1)
+    pair, cycle = max(F.cycles(d - 1, pm.QQ).items(), key=lambda x: x[0].death - x[0].birth)
+    assert F.at(pair.birth).homology(d - 1).bounding_chain(cycle) is None
+    assert F.at(pair.death).homology(d - 1).bounding_chain(cycle) is not None
+    assert pair.death_simplex in F.at(pair.death)
+    assert pair.death_simplex not in F.at(pair.death * (1 - 1e-9))
+
+
+@pytest.mark.parametrize("d", [2, 3, 4])
+def test_the_triangulation_is_that_of_qhull(d):
+    X = np.random.default_rng(0).random((150, d))
+    ours = {tuple(cell) for cell in delaunay_cells(X).tolist() if cell[0] >= 0}
+    theirs = set(map(tuple, np.sort(Delaunay(X).simplices, axis=1).tolist()))
+    assert ours <= theirs
+    assert len(ours) > 0.8 * len(theirs)  # flat cells at the hull give way to the far corners
+
+
+@given(strategies.point_clouds(max_points=6))
+def test_cech_lies_between_two_rips_complexes(X):
+    d, rips = X.shape[1], pm.rips(X, max_degree=2).cells()
+    for simplex, radius in pm.cech(X, max_degree=2).cells().items():
+        assert rips[simplex] <= radius <= rips[simplex] * math.sqrt(2 * d / (d + 1)) * (1 + 1e-15)
+
+
+def test_values_are_radii_unless_diameters_are_asked_for():
+    assert pm.cech([0, 6]).pairs()[0].death == 3
+    assert pm.cech([0, 6], scale="diameter").pairs()[0].death == 6
+
+
+@pytest.mark.parametrize("way", ["explicit", "compiled"])
+@pytest.mark.parametrize(("shift", "size"), [(0, 1), (1e8, 1), (0, 2.0**-700), (0, 2.0**700)])
+def test_the_square_has_one_loop_wherever_it_lies(way, shift, size):
+    with oracles.way(way):
+        B = pm.cech(SQUARE * size + shift).barcode()
+    assert (B[1] / size).tolist() == [[0.5, math.sqrt(2) / 2]]
+
+
+@pytest.mark.parametrize("n", [7, 12, 500])
+def test_a_regular_polygon_has_one_loop(n):
+    angles = 2 * np.pi * np.arange(n) / n
+    B = pm.cech(np.column_stack([np.cos(angles), np.sin(angles)])).barcode()
+    np.testing.assert_allclose(B[1], [[math.sin(math.pi / n), 1]])
+
+
+def test_a_loop_at_the_threshold_is_cut_off():
+    F = pm.cech(SQUARE, threshold=0.6)
+    assert F.barcode().clipped(1).tolist() == [[0.5, 0.6]]
+    with pytest.raises(pm.InputError, match="cut off at 0.6"):
+        F.at(0.7)
+
+
+def test_no_degree_is_reported_from_too_low_a_skeleton():
+    with pytest.raises(pm.InputError, match="max_degree=2"):
+        pm.cech(SQUARE).cycles(2)
+
+
+def test_points_without_edges_are_components():
+    assert pm.cech([0, 5, 10], threshold=1).barcode().betti(1) == (3, 0)
+
+
+def test_repeated_points_keep_their_numbers():
+    F = pm.cech([[0, 0], [0, 0], [2, 0]])
+    assert F.at(0) == pm.SimplicialComplex([(0, 1), (2,)])
+    assert F.pairs()[0].birth_simplex == (2,)
+
+
+@pytest.mark.parametrize("n", [1, 50, 5000])
+def test_identical_points_are_one_component(n):
+    assert list(pm.cech(np.ones((n, 3)), max_degree=2).barcode()) == [(0, 0, math.inf)]
+
+
+def test_high_degrees_cost_nothing_where_there_are_no_simplices():
+    X = 10.0 * np.eye(400)
+    X[1] = X[0] + 0.01
+    assert pm.cech(X, max_degree=8, threshold=1).barcode().betti(1) == (399,) + (0,) * 8
+    X = np.random.default_rng(0).random((8, 3))
+    assert pm.cech(X, max_degree=10**6).barcode() == pm.cech(X, max_degree=2).barcode()
+
+
+def test_too_large_a_complex_is_refused():
+    X = np.random.default_rng(0).random((50_000, 10))
+    with pytest.raises(pm.TooLargeError, match="GB.*threshold"):
+        pm.cech(X).barcode()
+    with pytest.raises(pm.TooLargeError, match="ask for the barcode"):
+        pm.cech(X[:100]).reduction()
+
+
+@pytest.mark.parametrize(
+    ("X", "options", "cause"),
+    [
+        ([], {}, "at least one point"),
+        ([[0, 0], [1, np.inf]], {}, "row 1"),
+        ([0, 1e300], {}, "must be below"),
+        (SQUARE, {"threshold": -1}, "at least 0"),
+        (SQUARE, {"scale": "squared"}, "'radius', 'diameter'"),
+    ],
+)
+def test_bad_input_is_refused(X, options, cause):
+    with pytest.raises(pm.InputError, match=cause):
+        pm.cech(X, **options)
