@@ -89,7 +89,7 @@ def test_nerve_theorem_for_the_cover_by_facets():
 def test_an_array_gives_the_same_complex_with_plain_labels(dtype):
     facets = [[7, 3, 100], [3, 9, 100]]
     K = pm.SimplicialComplex(np.array(facets, dtype))
-    assert K == pm.SimplicialComplex(facets)
+    assert pm.SimplicialComplex(facets) == K
     assert set(map(type, K.vertices)) == {int}
 
 
