@@ -1,9 +1,9 @@
 """Exact signs of the two determinants of a Delaunay triangulation, in up to six dimensions.
 
 The rows of each are the vectors from a point to some vertices of a cell. If all vertices are taken,
-a last column holds the squared lengths. Floating point settles a sign when its error bound allows.
-Otherwise the determinant is found as an expansion: a sum of floats whose bits do not overlap
-(Shewchuk, 1997). The caller scales the points so that no product overflows or underflows.
+a last column holds the squared lengths. Floats settle a sign when their error bound allows, or else
+pairs of floats do. Failing that the determinant is found as an expansion: a sum of floats whose bits
+do not overlap (Shewchuk, 1997). The caller scales the points so that no product leaves their range.
 """
 
 from __future__ import annotations
@@ -11,7 +11,7 @@ from __future__ import annotations
 import numpy as np
 
 from persmod._compiled.jit import callee, leaf, lowest_bit, popcount
-from persmod._compiled.rounding import exact_product, exact_sum
+from persmod._compiled.rounding import exact_product, exact_sum, wide_product, wide_sum
 
 Vector = tuple[float, float, float]
 
@@ -21,6 +21,7 @@ _MATRIX, _WIDTH = 128, 8
 TABLE_SHAPE = (_MATRIX + _WIDTH * _WIDTH, 2104)
 # No term of a determinant passes through more than 42 roundings.
 _ERROR = 44 * 2.0**-53
+_WIDE_ERROR = 16 * _ERROR**2
 
 
 @leaf
@@ -47,7 +48,7 @@ def _add_product(table: np.ndarray, target: int, sign: float, a: int, b: int) ->
             _add(table, target, product)
 
 
-@callee
+@leaf
 def _exact_determinant(
     points: np.ndarray, cell: np.ndarray, rows: int, origin: int, table: np.ndarray
 ) -> float:
@@ -73,6 +74,64 @@ def _exact_determinant(
             rest, sign = rest & (rest - 1), -sign
     length = int(table[rows, 0])
     return table[rows, length] if length else 0.0
+
+
+@leaf
+def _plainly_zero(points: np.ndarray, cell: np.ndarray, rows: int, origin: int) -> bool:
+    """Whether the points share a coordinate, or all are corners of a box, as often on a grid."""
+    in_box = popcount(rows) > points.shape[1]
+    for axis in range(points.shape[1]):
+        own = other = points[origin, axis]
+        for row in range(len(cell)):
+            if rows >> row & 1 and points[cell[row], axis] != own:
+                in_box &= other == own or other == points[cell[row], axis]
+                other = points[cell[row], axis]
+        if other == own:
+            return True
+    return in_box
+
+
+@leaf
+def _wide_determinant(
+    points: np.ndarray, cell: np.ndarray, rows: int, origin: int, table: np.ndarray
+) -> tuple[float, bool]:
+    """The determinant to about 90 bits of its terms, and whether nothing at all was rounded."""
+    d, lost = points.shape[1], 0.0
+    for row in range(d + 1):
+        square = (0.0, 0.0)
+        for axis in range(d):
+            entry = exact_sum(points[cell[row], axis], -points[origin, axis])
+            term = wide_product(entry, entry)
+            square = wide_sum(square, term)
+            table[2, _WIDTH * row + axis], table[3, _WIDTH * row + axis] = entry
+            lost += abs(entry[1]) + abs(term[1]) + abs(square[1])
+        table[2, _WIDTH * row + d], table[3, _WIDTH * row + d] = square
+    table[0, 0], table[1, 0], minor = 1.0, 0.0, 0
+    while minor != rows:
+        minor = rest = (minor - rows) & rows
+        column, value = popcount(minor) - 1, (0.0, 0.0)
+        while rest:
+            place, less = _WIDTH * lowest_bit(rest) + column, minor ^ (rest & -rest)
+            term = wide_product(
+                (table[2, place], table[3, place]), (table[0, less], table[1, less])
+            )
+            value, rest = wide_sum(term, (-value[0], -value[1])), rest & (rest - 1)
+            lost += abs(term[1]) + abs(value[1])
+        table[0, minor], table[1, minor] = value
+    return table[0, rows] + table[1, rows], lost == 0
+
+
+@callee
+def _close_determinant(
+    points: np.ndarray, cell: np.ndarray, rows: int, origin: int, size: float, table: np.ndarray
+) -> float:
+    """A float with the sign of a determinant that is tiny beside the `size` of its terms."""
+    if _plainly_zero(points, cell, rows, origin):
+        return 0.0
+    value, exact = _wide_determinant(points, cell, rows, origin, table)
+    if exact or abs(value) > _WIDE_ERROR * size:
+        return value
+    return _exact_determinant(points, cell, rows, origin, table)
 
 
 @callee
@@ -171,7 +230,7 @@ def beyond_facet(
     else:
         value, size = _rounded_determinant(points, cell, rows, point, table)
     if abs(value) <= _ERROR * size:
-        value = _exact_determinant(points, cell, rows, point, table)
+        value = _close_determinant(points, cell, rows, point, size, table)
     return value > 0 if slot & 1 else value < 0
 
 
@@ -184,5 +243,5 @@ def inside_sphere(points: np.ndarray, cell: np.ndarray, point: int, table: np.nd
     else:
         value, size = _rounded_determinant(points, cell, rows, point, table)
     if abs(value) <= _ERROR * size:
-        value = _exact_determinant(points, cell, rows, point, table)
+        value = _close_determinant(points, cell, rows, point, size, table)
     return value < 0 if points.shape[1] & 1 else value > 0

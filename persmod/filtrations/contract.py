@@ -255,9 +255,10 @@ class FilteredComplex(ABC):
         >>> pm.Filtration({(0,): 0, (1,): 1, (0, 1): 2}).module(0).rank(1, 2)
         1
         """
-        from persmod.filtrations.persistent_homology import homology_module
+        from persmod.modules import PersistenceModule
 
-        return homology_module(self, self._as_degree(degree), as_field(field))
+        degree = self._as_degree(degree)
+        return PersistenceModule.from_barcode(self.barcode(field), degree)
 
     def _goes_compiled(self, field: Field) -> bool:
         return compiles(field.characteristic) and not is_small(self._size())

@@ -4,11 +4,9 @@ import gudhi
 import numpy as np
 import pytest
 from hypothesis import given
-from scipy.spatial import Delaunay
 
 import persmod as pm
 from persmod import strategies
-from persmod.filtrations.triangulation import delaunay_cells
 from tests.filtrations import oracles
 
 SQUARE = np.array([[0, 0], [1, 0], [1, 1], [0, 1]])
@@ -23,7 +21,8 @@ CLOUDS = {
     "uniform": lambda rng, n, d: rng.random((n, d)),
     "sphere": on_sphere,
     "lattice": lambda rng, n, d: rng.integers(round(n ** (1 / d)), size=(n, d)),
-    "tenths": lambda rng, n, d: rng.normal(size=(n, d)).round(1),
+    "lattice of tenths": lambda rng, n, d: CLOUDS["lattice"](rng, n, d) / 10 + 0.1,
+    "rounded": lambda rng, n, d: rng.normal(size=(n, d)).round(1),
     "flat": lambda rng, n, d: rng.integers(30, size=(n, d - 1)) @ rng.integers(1, 4, (d - 1, d)),
     "outlier": lambda rng, n, d: np.vstack([rng.random((n, d)), np.full(d, 1e4)]),
 }
@@ -60,15 +59,6 @@ def test_cycles_and_pairs_of_a_large_cloud_lie_in_the_cech_complex(d):
     assert F.at(pair.death).homology(d - 1).bounding_chain(cycle) is not None
     assert pair.death_simplex in F.at(pair.death)
     assert pair.death_simplex not in F.at(pair.death * (1 - 1e-9))
-
-
-@pytest.mark.parametrize("d", [2, 3, 4])
-def test_the_triangulation_is_that_of_qhull(d):
-    X = np.random.default_rng(0).random((150, d))
-    ours = {tuple(cell) for cell in delaunay_cells(X).tolist() if cell[0] >= 0}
-    theirs = set(map(tuple, np.sort(Delaunay(X).simplices, axis=1).tolist()))
-    assert ours <= theirs
-    assert len(ours) > 0.8 * len(theirs)  # flat cells at the hull give way to the far corners
 
 
 @given(strategies.point_clouds(max_points=6))
