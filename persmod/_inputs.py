@@ -21,7 +21,10 @@ def as_real(value: Any, name: str, *, positive: bool = False, finite: bool = Tru
     """`value` as a float that is not NaN."""
     if isinstance(value, bool) or not isinstance(value, Real | Decimal):
         raise InputTypeError(f"{name} must be a real number, not {reprlib.repr(value)}")
-    number = float(value)
+    try:
+        number = float(value)
+    except OverflowError:
+        raise InputError(f"{name} is beyond the range of floats, about 1.8e308") from None
     if math.isnan(number) or (finite and math.isinf(number)):
         raise InputError(f"{name} must be a {'finite ' * finite}number, not {value}")
     if positive and number <= 0:

@@ -206,7 +206,8 @@ class HomologyEstimate:
         from persmod.topology.maps import inclusion
 
         degree, (high, low) = self._as_degree(degree, "degree"), self._window(level, eps)
-        self._require_one_radius("induced_map")
+        if self._sweep.two_radii:
+            raise InputError("induced_map is the estimator of one radius: leave out two_radii")
         small, large = (self.complex_at(end, collapsed=True) for end in (high, low))
         return inclusion(small, large).induced(degree, self.field)
 
@@ -217,9 +218,9 @@ class HomologyEstimate:
         >>> pm.estimate_homology([0, 1, 2], [5, 3, 4], radius=0.5).module(0).rank(4, 3.5)
         2
         """
-        degree = self._as_degree(degree, "degree")
-        self._require_one_radius("module")
-        return self.filtration.module(degree, self.field)
+        from persmod.modules.module import PersistenceModule
+
+        return PersistenceModule.from_barcode(self.barcode, self._as_degree(degree, "degree"))
 
     def plot(self, *, names: list[str] | None = None) -> Figure:
         """Draw the sample, coloured by level, beside its barcode. `names` label the columns.
@@ -261,10 +262,6 @@ class HomologyEstimate:
                 f"estimate again with max_degree={degree}"
             )
         return int(degree)
-
-    def _require_one_radius(self, name: str) -> None:
-        if self._sweep.two_radii:
-            raise InputError(f"{name} belongs to the estimator of one radius: leave out two_radii")
 
     def __repr__(self) -> str:
         return report.as_text(self, self._sweep)

@@ -23,12 +23,13 @@ _LEAST_MASS = 1 / 4
 
 
 class Bands(NamedTuple):
-    """The band at each vertex. A class that never dies has its own lower ends, and a `floor`."""
+    """The band at each vertex. A class that never dies has its own lower ends, and a floor."""
 
     lower: np.ndarray
     upper: np.ndarray
     surviving: np.ndarray
-    floor: float
+    island_floor: float
+    hole_floor: float
 
 
 def standard_errors(estimate: Estimate) -> float:
@@ -51,9 +52,9 @@ def significant_bars(sweep: Sweep) -> list[np.ndarray]:
         return []
     estimate, half = sweep.estimate, standard_errors(sweep.estimate) / 2
     if isinstance(estimate, KernelRegression):
-        lower, upper, surviving, floor = _regression_bands(sweep, estimate, half)
+        lower, upper, surviving, *floors = _regression_bands(sweep, estimate, half)
     else:
-        lower, upper, surviving, floor = _density_bands(sweep, estimate, half)
+        lower, upper, surviving, *floors = _density_bands(sweep, estimate, half)
     # Two components are two features if each holds a point that is surely above their meeting.
     # It need not be the point of birth, which may be a stray.
     merges = elder_merges(len(lower), sweep.target[0].faces)
@@ -61,7 +62,7 @@ def significant_bars(sweep: Sweep) -> list[np.ndarray]:
     chosen = []
     for k, (born, dies) in enumerate(ends.T for ends in sweep.ends):
         mortal, lasting = (lower, surviving) if k else peaks
-        chosen.append(np.where(dies < 0, lasting[born] > floor, mortal[born] > upper[dies]))
+        chosen.append(np.where(dies < 0, lasting[born] > floors[k > 0], mortal[born] > upper[dies]))
     # One component always counts: a density's eldest, and else the one that is surely highest.
     born, dies = sweep.ends[0].T
     rank = peaks[1][born] if isinstance(estimate, KernelRegression) else -born
@@ -74,8 +75,13 @@ def _density_bands(sweep: Sweep, estimate: KernelDensity, half: float) -> Bands:
     mass = estimate.mass[sweep.rows]
     repeats = redundancy(estimate.points, estimate.sites)
     root, width = np.sqrt(mass), half / 2 * np.sqrt(repeats * estimate.squares[sweep.rows] / mass)
-    floor = math.sqrt((sweep.min_level or 0) / estimate.unit) + np.median(width)
-    return Bands(root - width, root + width, root - width, floor)
+    bottom, typical = math.sqrt((sweep.min_level or 0) / estimate.unit), np.median(width)
+    # Chance cuts islands off a thin tail. So below the median density, the gap round an island
+    # counts as no deeper than a lone point in it would.
+    gap = min(np.median(root) - 2 * typical, 1)
+    return Bands(
+        root - width, root + width, root - width, max(bottom, gap) + typical, bottom + typical
+    )
 
 
 def _regression_bands(sweep: Sweep, estimate: KernelRegression, half: float) -> Bands:
@@ -92,4 +98,4 @@ def _regression_bands(sweep: Sweep, estimate: KernelRegression, half: float) -> 
         np.where(share >= least, sweep.levels - width, -math.inf)
         for least in (_LEAST_MASS, 2 * _LEAST_MASS)
     )
-    return Bands(lower, sweep.levels + width, surviving, floor)
+    return Bands(lower, sweep.levels + width, surviving, floor, floor)

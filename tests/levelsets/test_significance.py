@@ -1,0 +1,76 @@
+"""With no parameters, the features of a sample are those of its function."""
+
+from functools import partial
+
+import numpy as np
+import pytest
+
+import persmod as pm
+from persmod.levelsets import samples
+
+SHAPES = [
+    partial(samples.circle, 500),
+    partial(samples.circle, noise=0.15),
+    partial(samples.circle, clutter=0.25),
+    samples.figure_eight,
+    samples.two_circles,
+    samples.circles,
+    samples.sphere,
+    samples.torus,
+    samples.blobs,
+    samples.gaussian,
+    partial(samples.gaussian, dim=3),
+    samples.uniform,
+]
+
+
+def success_rate(draws, runs):
+    found = [draw(seed=seed) for draw in draws for seed in range(runs)]
+    return np.mean([pm.estimate_homology(s.X, s.y).features == s.betti for s in found])
+
+
+def test_twelve_shapes():
+    assert success_rate(SHAPES, 5) >= 0.95
+
+
+def test_regressions():
+    assert success_rate([samples.ring, samples.peaks], 10) >= 0.9
+
+
+NOISE = {
+    "Gaussian": lambda rng: [rng.normal(size=(1000, 2))],
+    "Gaussian on a line": lambda rng: [rng.normal(size=1000)],
+    "long tail": lambda rng: [rng.lognormal(size=(1000, 2))],
+    "coarse rounding": lambda rng: [(2 * rng.normal(size=(2000, 2))).round() / 2],
+    "uniform X": lambda rng: [rng.random((1000, 2)), rng.normal(size=1000)],
+    "Gaussian X": lambda rng: [rng.normal(size=(2000, 2)), rng.normal(size=2000)],
+}
+
+
+@pytest.mark.parametrize("name", NOISE)
+def test_noise_has_one_feature(name):
+    found = [pm.estimate_homology(*NOISE[name](np.random.default_rng(s))) for s in range(20)]
+    assert sum(sum(est.features) != 1 for est in found) <= 1
+
+
+@pytest.mark.parametrize("X", [[[1, 2]], [[1, 2]] * 50, [[0, 0], [1, 1]]])
+def test_tiny_samples_have_one_component(X):
+    assert pm.estimate_homology(X).features == (1, 0)
+
+
+def test_the_answer_ignores_the_order_of_rows_and_their_copies():
+    X = samples.two_circles(seed=0).X
+    plain, backward, doubled = map(pm.estimate_homology, (X, X[::-1], np.r_[X, X]))
+    for other in (backward, doubled):
+        assert (other.radius, other.features) == (plain.radius, plain.features)
+        assert pm.bottleneck(other.barcode, plain.barcode) < 1e-12
+
+
+def test_cautions_are_given_only_where_due():
+    X = samples.circle(seed=0).X
+    assert pm.estimate_homology(X).cautions == ()
+    assert "too thin" in str(pm.estimate_homology(X, radius=0.005))
+    assert "too thin" in str(pm.estimate_homology(samples.gaussian(300, dim=8, seed=0).X))
+    assert "different scales" in str(pm.estimate_homology(X * [1, 1000]))
+    standardized = pm.estimate_homology(X * [1, 1000], standardize=True)
+    assert (standardized.cautions, standardized.features) == ((), (1, 1))

@@ -1,0 +1,39 @@
+import _thread
+import signal
+import threading
+
+import pytest
+
+from persmod import _progress
+
+
+def test_chunks_cover_the_range_in_order():
+    chunks = _progress.run_chunks("", 103, 10, range)
+    assert [i for chunk in chunks for i in chunk] == list(range(103))
+
+
+def test_an_error_in_a_chunk_reaches_the_caller():
+    with pytest.raises(ZeroDivisionError):
+        _progress.run_chunks("", 100, 10, lambda start, stop: 1 / (start - 50))
+
+
+def test_an_interrupt_stops_the_job():
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # background jobs ignore Ctrl-C
+    stopped = threading.Event()
+
+    def job(pulse):
+        _thread.interrupt_main()
+        while not pulse[_progress.STOP]:
+            stopped.wait(0.01)
+        stopped.set()
+
+    with pytest.raises(KeyboardInterrupt):
+        _progress.run("", 1, job)
+    assert stopped.wait(60)
+
+
+@pytest.mark.parametrize("progress", [True, False, "auto"])
+def test_without_a_terminal_a_bar_shows_only_when_asked_for(progress, capsys):
+    with _progress.showing(progress):
+        _progress.run_chunks("counting", 100, 10, range)
+    assert ("counting" in capsys.readouterr().err) == (progress is True)
