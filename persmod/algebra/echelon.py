@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import reduce
+from functools import cached_property, reduce
 
+import numpy as np
+
+from persmod.algebra import residues
 from persmod.algebra.fields import Column, Field, Scalar
 from persmod.algebra.sparse import combination
 
@@ -83,3 +86,22 @@ class Echelon:
                 i = permutation.pop(i)
             cycles += 1
         return self.field.negate(product) if (len(self.pivots) - cycles) % 2 else product
+
+
+class DenseEchelon(Echelon):
+    """The same reduction of an array over GF(p), compiled. Sparse columns are made on demand."""
+
+    def __init__(self, field: Field, array: np.ndarray) -> None:
+        self.field, self._transforms = field, {}
+        self._reduced, self._steps, self.pivots = residues.reduction(array, field.characteristic)
+
+    @cached_property
+    def reduced(self) -> list[Column]:  # type: ignore[override]
+        return residues.to_columns(self._reduced)
+
+    @cached_property
+    def steps(self) -> list[Column]:  # type: ignore[override]
+        # Steps are taken in the order of falling lows.
+        low = {j: row for row, j in self.pivots.items()}.__getitem__
+        steps = residues.to_columns(self._steps)
+        return [{i: added[i] for i in sorted(added, key=low, reverse=True)} for added in steps]

@@ -6,10 +6,13 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from persmod._display import latex_array, latex_number, latex_text, shown, text_table
 from persmod._memory import require_memory
+from persmod.algebra import residues
 from persmod.algebra.diagonalization import invariant_factors
-from persmod.algebra.echelon import Echelon
+from persmod.algebra.echelon import DenseEchelon, Echelon
 from persmod.algebra.fields import (
     GF,
     QQ,
@@ -28,6 +31,8 @@ if TYPE_CHECKING:
     from persmod.algebra.reduction import Reduction
     from persmod.algebra.smith import SmithForm
     from persmod.algebra.spaces import Subspace
+
+_LEAST_COMPILED_WORK = 40**3
 
 
 class Matrix(SparseColumns):
@@ -50,7 +55,18 @@ class Matrix(SparseColumns):
 
     @cached_property
     def _echelon(self) -> Echelon:
+        if self._is_dense():
+            return DenseEchelon(self.field, self._array)
         return Echelon(self.field, self._columns)
+
+    def _is_dense(self) -> bool:
+        """Whether elimination would fill in so many entries that it is better compiled."""
+        height, width = self.shape
+        return (
+            height * width * min(height, width) > _LEAST_COMPILED_WORK
+            and residues.fits(self.ring)
+            and self._count > max(5 * width, width * (width + height) / 50)
+        )
 
     def over(self, field: Any) -> Matrix:
         """The matrix with its entries carried into another ring by the natural map.
@@ -125,13 +141,17 @@ class Matrix(SparseColumns):
         True
         """
         height, width = self.shape
-        solver = self.smith_form()._solve if self.ring is ZZ else self._echelon.solve
         if not isinstance(b, Matrix):
-            x = solver(read_vector(b, height, self.ring))
-            return None if x is None else dense(x, width)
+            x = self.solve(self._unchecked([read_vector(b, height, self.ring)], height, self.ring))
+            return None if x is None else dense(x._columns[0], width)
         require_same_ring(self.ring, b.ring, "the two sides of the equation")
         if b.shape[0] != height:
             raise InputError(f"the right side must have {height} rows, not {b.shape[0]}")
+        if self._is_dense() and self.shape[1] <= 10 * b.shape[1] <= 100 * self.shape[1]:
+            array = residues.solution(self._array, b._array, self.ring.characteristic)
+            labels = self.column_labels, b.column_labels
+            return None if array is None else self._of_array(array, self.ring, *labels)
+        solver = self.smith_form()._solve if self.ring is ZZ else self._echelon.solve
         solutions: list[Column] = []
         for column in b._columns:
             if (x := solver(column)) is None:
@@ -217,8 +237,6 @@ class Matrix(SparseColumns):
         >>> pm.Matrix([[1, 0.5]]).to_numpy(float)
         array([[1. , 0.5]])
         """
-        import numpy as np
-
         return np.array(self.tolist(), self._dtype() if dtype is None else dtype).reshape(
             self.shape
         )
@@ -233,7 +251,6 @@ class Matrix(SparseColumns):
         >>> pm.Matrix([[1, 0], [0, 2]]).to_scipy().nnz
         2
         """
-        import numpy as np
         from scipy.sparse import csc_array
 
         if dtype is None and self._dtype() is object:

@@ -3,15 +3,21 @@
 from __future__ import annotations
 
 import reprlib
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from itertools import chain, compress
 from numbers import Integral
 from typing import Any, TypeVar
 
+import numpy as np
+
+from persmod.algebra import residues
 from persmod.algebra.fields import GF, Column, Ring, Scalar, is_galois_field, require_same_ring
 from persmod.errors import InputError, InputTypeError
 
 T = TypeVar("T")
 Labels = tuple[Any, ...] | None
+
+_MANY = 100
 
 
 def ring_of(table: Any) -> Ring | None:
@@ -19,9 +25,9 @@ def ring_of(table: Any) -> Ring | None:
     return GF(type(table)) if is_galois_field(type(table)) else getattr(table, "ring", None)
 
 
-def as_instance(value: Any, name: str, kind: type[T]) -> T:
+def as_instance(value: Any, name: str, kind: Callable[..., T]) -> T:
     """`value`, which must be a `kind`."""
-    if not isinstance(value, kind):
+    if not isinstance(value, kind):  # type: ignore[arg-type]  # `kind` may be abstract
         raise InputTypeError(f"{name} must be a {kind.__name__}, not {type(value).__name__}")
     return value
 
@@ -61,23 +67,47 @@ def read_entry(value: Any, ring: Ring, i: int, j: int) -> Scalar:
         raise type(error)(f"in row {i}, column {j}: {error}") from None
 
 
-def read_table(table: Any, ring: Ring) -> tuple[list[Column], int]:
-    """The columns and the number of rows of nested lists, an array or a scipy sparse matrix."""
+def read_table(table: Any, ring: Ring) -> tuple[list[Column] | np.ndarray, int]:
+    """The columns and the number of rows of nested lists, an array or a scipy sparse matrix.
+
+    Many integers modulo a prime come as an array, with a row for each column.
+    """
     if own := ring_of(table):
         require_same_ring(own, ring, "the given entries and their destination")
     if hasattr(table, "tocoo"):
         return _read_sparse(table, ring)
+    if isinstance(table, np.ndarray) and (found := _read_integers(table, ring)) is not None:
+        return found, len(table)
     listed = as_list(table.to_numpy() if hasattr(table, "iloc") else table, "a matrix")
     rows = [as_list(row, f"row {i} of a matrix") for i, row in enumerate(listed)]
     width = len(rows[0]) if rows else getattr(table, "shape", (0,))[-1]
-    columns: list[Column] = [{} for _ in range(width)]
     for i, row in enumerate(rows):
         if len(row) != width:
             raise InputError(f"row {i} has length {len(row)}, but row 0 has length {width}")
-        for j, value in enumerate(row):
-            if (type(value) is not int or value) and (entry := read_entry(value, ring, i, j)):
-                columns[j][i] = entry
-    return columns, len(rows)
+    whole = len(rows) * width >= _MANY and set(map(type, chain.from_iterable(rows))) == {int}
+    if whole and (found := _read_integers(np.array(rows), ring)) is not None:
+        return found, len(rows)
+    columns = zip(*rows, strict=True) if rows else [()] * width
+    return [_read_column(values, ring, j) for j, values in enumerate(columns)], len(rows)
+
+
+def _read_integers(array: np.ndarray, ring: Ring) -> list[Column] | np.ndarray | None:
+    """The columns of a large table of machine integers, read all at once."""
+    if array.ndim != 2 or array.size < _MANY or array.dtype.kind not in "iu":
+        return None
+    if hasattr(array, "mask"):  # a masked entry is no number
+        return None
+    if residues.fits(ring):
+        return residues.stored(np.asarray(array).T, ring.characteristic)
+    return None if ring.characteristic else residues.to_columns(np.asarray(array).T)
+
+
+def _read_column(values: Sequence[Any], ring: Ring, j: int) -> Column:
+    try:
+        entries = list(map(ring.__call__, values))
+    except (InputError, InputTypeError):  # again, slowly, to name the place
+        entries = [read_entry(value, ring, i, j) for i, value in enumerate(values)]
+    return dict(compress(enumerate(entries), entries))
 
 
 def _read_sparse(table: Any, ring: Ring) -> tuple[list[Column], int]:
@@ -97,7 +127,7 @@ def read_vector(vector: Any, length: int, ring: Ring) -> Column:
     values = as_list(vector, "a vector")
     if len(values) != length:
         raise InputError(f"the vector must have length {length}, not {len(values)}")
-    return {i: entry for i, v in enumerate(values) if (entry := read_entry(v, ring, i, 0))}
+    return _read_column(values, ring, 0)
 
 
 def dense(column: Column, length: int) -> list[Scalar]:

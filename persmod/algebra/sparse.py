@@ -1,15 +1,17 @@
-"""How a `Matrix` is stored, built, indexed, added, multiplied and stacked."""
+"""How a `Matrix` is built, indexed, added, multiplied and stacked."""
 
 from __future__ import annotations
 
 import reprlib
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from types import MappingProxyType
 from typing import Any, Self
 
+import numpy as np
+
 from persmod._inputs import as_count
 from persmod._memory import require_memory
+from persmod.algebra import residues
 from persmod.algebra.fields import (
     QQ,
     Column,
@@ -21,16 +23,14 @@ from persmod.algebra.fields import (
     require_same_ring,
 )
 from persmod.algebra.reading import (
-    Labels,
     as_labels,
     as_list,
     as_position,
     dense,
     read_entry,
-    read_table,
     read_vector,
-    ring_of,
 )
+from persmod.algebra.storage import Storage
 from persmod.errors import InputError, InputTypeError
 
 
@@ -44,45 +44,10 @@ def combination(
     return total
 
 
-@dataclass(frozen=True, init=False, repr=False, eq=False)
-class SparseColumns:
-    """The base of `Matrix`. Columns are shared between matrices, so none is ever changed."""
-
-    _columns: tuple[Column, ...]
-    shape: tuple[int, int]
-    ring: Ring
-    row_labels: Labels
-    column_labels: Labels
+class SparseColumns(Storage):
+    """The base of `Matrix`, with all that needs no elimination."""
 
     __array_ufunc__ = None  # so that numpy leaves `scalar * matrix` to us
-
-    def __init__(
-        self, rows: Any, field: Any = None, *, row_labels: Any = None, column_labels: Any = None
-    ) -> None:
-        ring = (ring_of(rows) or QQ) if field is None else as_ring(field)
-        columns, height = read_table(rows, ring)
-        bare = self._unchecked(columns, height, ring)
-        vars(self).update(vars(bare.labelled(rows=row_labels, columns=column_labels)))
-
-    @classmethod
-    def _unchecked(
-        cls,
-        columns: Iterable[Column],
-        height: int,
-        ring: Ring,
-        row_labels: Labels = None,
-        column_labels: Labels = None,
-    ) -> Self:
-        """Take over columns that hold only non-zero elements of `ring`, in rows below `height`."""
-        matrix, kept = object.__new__(cls), tuple(columns)
-        vars(matrix).update(
-            _columns=kept,
-            shape=(height, len(kept)),
-            ring=ring,
-            row_labels=row_labels,
-            column_labels=column_labels,
-        )
-        return matrix
 
     @classmethod
     def from_columns(cls, columns: Any, height: int, field: Any = QQ) -> Self:
@@ -144,7 +109,7 @@ class SparseColumns:
         """
         height, width = self.shape
         labels = as_labels(rows, height, "row_labels"), as_labels(columns, width, "column_labels")
-        return self._unchecked(self._columns, height, self.ring, *labels)
+        return self._new(self.shape, self.ring, *labels, **self._entries())
 
     def _with_columns(self, columns: Iterable[Column], ring: Ring) -> Self:
         return self._unchecked(columns, self.shape[0], ring, self.row_labels, self.column_labels)
@@ -207,7 +172,11 @@ class SparseColumns:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, SparseColumns):
             return NotImplemented
-        return (self.shape, self.ring, self._columns) == (other.shape, other.ring, other._columns)
+        if (self.shape, self.ring) != (other.shape, other.ring):
+            return False
+        if "_array" in vars(self) and "_array" in vars(other):
+            return np.array_equal(self._array, other._array)
+        return self._columns == other._columns
 
     def __hash__(self) -> int:
         return hash((self.shape, *(frozenset(column.items()) for column in self._columns)))
@@ -247,8 +216,12 @@ class SparseColumns:
         require_same_ring(self.ring, other.ring, "the matrices")
         if width != other.shape[0]:
             raise InputError(f"cannot multiply matrices of shapes {self.shape} and {other.shape}")
+        labels = self.row_labels, other.column_labels
+        if self._multiplies_densely(other):
+            array = residues.product(other._array, self._array, self.ring.characteristic)
+            return self._of_array(array, self.ring, *labels)
         products = [combination(self._columns, column, self.ring) for column in other._columns]
-        return self._unchecked(products, height, self.ring, self.row_labels, other.column_labels)
+        return self._unchecked(products, height, self.ring, *labels)
 
     @classmethod
     def _blocks(cls, matrices: Any) -> list[Self]:

@@ -3,21 +3,23 @@
 from __future__ import annotations
 
 import math
-from bisect import bisect_right
-from collections.abc import Sequence
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 from persmod._inputs import as_count
 from persmod._memory import require_memory
-from persmod.algebra.fields import Field
+from persmod.algebra.fields import Column, Field
 from persmod.algebra.maps import LinearMap
 from persmod.algebra.matrix import Matrix
 from persmod.algebra.spaces import VectorSpace
 from persmod.barcodes.barcode import Barcode
 from persmod.errors import InputError
-from persmod.modules.diagrams import Diagram
+from persmod.modules.diagrams import Diagram, IntervalDiagram
 from persmod.modules.timeline import Exact, Timeline
 
 Interval = tuple[Exact, Exact]
@@ -50,6 +52,15 @@ class ModuleBase:
             threshold=None if timeline.end == math.inf else timeline.sign * timeline.end,
         )
 
+    def _fill_bars(
+        self, bars: Sequence[Interval], timeline: Timeline, field: Field, degree: int
+    ) -> None:
+        """Become the sum of bars of positive length, whose ends join the `timeline`."""
+        timeline = timeline.with_times(chain(timeline.times, *bars))
+        place = {time: i for i, time in enumerate((*timeline.times, math.inf))}
+        spans = [(place[birth], place[death]) for birth, death in bars]
+        self._fill(timeline, IntervalDiagram(field, spans, len(timeline.times)), degree)
+
     @property
     def maps(self) -> tuple[Matrix, ...]:
         """The matrix from each value to the next.
@@ -65,6 +76,24 @@ class ModuleBase:
 
     def _between(self, earlier: Exact, later: Exact) -> Matrix:
         return self._diagram.between(*map(self._timeline.position, (earlier, later)))
+
+    def _on_bars(self, time: Exact, vectors: Matrix) -> list[Column]:
+        """Vectors of the space at `time`, as combinations of the bars."""
+        i = self._timeline.position(time)
+        bars, columns = self._diagram.intervals.alive(i), self._diagram.split(i, vectors)._columns
+        return [{bars[row]: c for row, c in column.items()} for column in columns]
+
+    def _generators(self) -> Iterator[tuple[Exact, list[int], Matrix]]:
+        """Each time at which bars are born, with those bars and the vectors that generate them."""
+        intervals, born = self._diagram.intervals, defaultdict(list)
+        for bar, (i, _) in enumerate(intervals.spans):
+            born[i].append(bar)
+        for i, bars in born.items():
+            alive = intervals.alive(i)
+            units = Matrix._unchecked(
+                ({bisect_left(alive, bar): 1} for bar in bars), len(alive), self.field
+            )
+            yield self._timeline.times[i], bars, self._diagram.after(i, units)
 
     def _on(self, timeline: Timeline) -> Diagram:
         """The spaces and maps at the times of another timeline."""
@@ -176,14 +205,24 @@ class ModuleBase:
     def _kind(self) -> tuple[Any, ...]:
         return self.field, self.direction, self.degree, self.scale, self.threshold
 
+    def _has_bars_of(self, other: ModuleBase) -> bool:
+        """Whether the two are plainly one module, with the same vectors for the same bars."""
+        if self._kind() != other._kind():
+            return False
+        if all(isinstance(M._diagram, IntervalDiagram) for M in (self, other)):
+            return self._bars == other._bars
+        return self._diagram is other._diagram and self.values == other.values
+
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, ModuleBase):
             return NotImplemented
         if self._kind() != other._kind():
             return False
+        if self._has_bars_of(other):
+            return True
         timeline = self._timeline.merged(other._timeline)
         ours, theirs = self._on(timeline), other._on(timeline)
-        return ours is theirs or (ours.dims == theirs.dims and ours.maps == theirs.maps)
+        return ours.dims == theirs.dims and ours.maps == theirs.maps
 
     def __hash__(self) -> int:
         steps = zip(self.values, self.dims, (0, *self.dims), strict=False)

@@ -1,56 +1,23 @@
-"""The structure theorem, and the morphisms that it describes by one matrix on bars."""
+"""The structure theorem, and the basis of Hom that it gives."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from persmod._memory import require_memory
-from persmod.algebra.fields import Column, Scalar
-from persmod.algebra.matrix import Matrix
-from persmod.algebra.reading import as_instance, dense
+from persmod.algebra.fields import Scalar
+from persmod.algebra.reading import as_instance
 from persmod.barcodes.barcode import Barcode
+from persmod.modules.bar_morphisms import BarMorphism
 from persmod.modules.base import Interval
 from persmod.modules.module import PersistenceModule, cut_alike, require_comparable
 from persmod.modules.morphisms import ModuleMorphism
 from persmod.modules.timeline import Exact
 
 _BYTES_PER_MORPHISM = 1000
-
-
-class BarMorphism(ModuleMorphism):
-    """A morphism held as one matrix, from the bars of the source to those of the target.
-
-    A component is the part on the living bars, and is worked out when it is asked for. An entry
-    from [b, d) to [b', d') needs b' <= b and d' <= d.
-    """
-
-    _columns: Mapping[int, Column]
-    _uncut: tuple[PersistenceModule, PersistenceModule]  # whose bars the numbers refer to
-
-    def __init__(
-        self, source: PersistenceModule, target: PersistenceModule, columns: Mapping[int, Column]
-    ) -> None:
-        self._join(source, target)
-        vars(self).update(_columns=columns, _uncut=(source, target))
-
-    @classmethod
-    def of_pairs(
-        cls, source: PersistenceModule, target: PersistenceModule, pairs: Iterable[tuple[int, int]]
-    ) -> BarMorphism:
-        """The morphism that sends the first bar of each pair to the second."""
-        return cls(source, target, {i: {j: 1} for i, j in pairs})
-
-    def _at(self, time: Exact) -> Matrix:
-        (ours, i), (theirs, j) = ((M._diagram, M._timeline.position(time)) for M in self._uncut)
-        rows = {bar: row for row, bar in enumerate(theirs.intervals.alive(j))}
-        columns = [
-            {rows[other]: c for other, c in self._columns.get(bar, {}).items() if other in rows}
-            for bar in ours.intervals.alive(i)
-        ]
-        return ours.before(i, theirs.after(j, Matrix._unchecked(columns, len(rows), ours.field)))
 
 
 @dataclass(frozen=True, repr=False)
@@ -67,7 +34,7 @@ class Decomposition:
     module: PersistenceModule
 
     def __post_init__(self) -> None:
-        as_instance(self.module, "module", PersistenceModule)
+        as_instance(self.module, "module", PersistenceModule).barcode()
 
     @property
     def barcode(self) -> Barcode:
@@ -101,9 +68,6 @@ class Decomposition:
         M = self.module
         return M._of(M._timeline, M._diagram.intervals, M.degree)
 
-    def _bar_by_bar(self, source: PersistenceModule, target: PersistenceModule) -> ModuleMorphism:
-        return BarMorphism.of_pairs(source, target, ((i, i) for i in range(len(source._bars))))
-
     @cached_property
     def isomorphism(self) -> ModuleMorphism:
         """The isomorphism from the module to `intervals`.
@@ -112,7 +76,7 @@ class Decomposition:
         >>> pm.PersistenceModule([0, 1], [[[1, 5]]]).decompose().isomorphism.at(0).matrix.tolist()
         [[0, 1], [1, 5]]
         """
-        return self._bar_by_bar(self.module, self.intervals)
+        return BarMorphism.bar_by_bar(self.module, self.intervals)
 
     @cached_property
     def inverse(self) -> ModuleMorphism:
@@ -122,7 +86,7 @@ class Decomposition:
         >>> pm.PersistenceModule([0, 1], [[[1, 5]]]).decompose().inverse.at(0).matrix.tolist()
         [[-5, 1], [1, 0]]
         """
-        return self._bar_by_bar(self.intervals, self.module)
+        return BarMorphism.bar_by_bar(self.intervals, self.module)
 
     @property
     def generators(self) -> list[tuple[Exact, list[Scalar]]]:
@@ -132,12 +96,12 @@ class Decomposition:
         >>> pm.PersistenceModule([0, 1], [[[1, 5]]]).decompose().generators
         [(0, [-5, 1]), (0, [1, 0])]
         """
-        M, found = self.module, []
-        for bar, (i, _) in enumerate(M._diagram.intervals.spans):
-            unit = {M._diagram.intervals.alive(i).index(bar): 1}
-            vector = M._diagram.after(i, Matrix._unchecked([unit], M.dims[i], M.field))
-            found.append((M.values[i], dense(vector._columns[0], M.dims[i])))
-        return found
+        found = {
+            bar: (self.module._timeline.sign * time, vector)
+            for time, bars, vectors in self.module._generators()
+            for bar, vector in zip(bars, vectors.T.tolist(), strict=True)
+        }
+        return [found[bar] for bar in range(len(found))]
 
     def __iter__(self) -> Iterator[Any]:
         return iter((self.barcode, self.isomorphism))

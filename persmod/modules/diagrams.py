@@ -10,7 +10,10 @@ import numpy as np
 from persmod._memory import require_memory
 from persmod.algebra.fields import Column, Field
 from persmod.algebra.matrix import Matrix
+from persmod.modules.dense_sweep import DenseSweep, is_large_and_dense
 from persmod.modules.sweep import Span, Sweep
+
+_BLOCK = 64
 
 
 class Diagram:
@@ -63,7 +66,9 @@ class Diagram:
         return Diagram(self.field, dims, maps, self.forward)
 
     @cached_property
-    def _sweep(self) -> Sweep:
+    def _sweep(self) -> Sweep | DenseSweep:
+        if all(self.forward) and is_large_and_dense(self.field, self.dims, self.maps):
+            return DenseSweep(self.field, self.dims, self.maps)
         return Sweep(self.field, self.dims, self.maps, self.forward)
 
     @cached_property
@@ -72,22 +77,26 @@ class Diagram:
         return IntervalDiagram(self.field, self._sweep.spans, len(self.dims), self.forward)
 
     @cached_property
-    def bases(self) -> list[Matrix]:
-        """The isomorphism from `intervals`, at each position."""
-        return self._sweep.bases()
+    def _cobases(self) -> dict[int, Matrix]:
+        return {}
 
-    @cached_property
-    def cobases(self) -> list[Matrix]:
-        """The isomorphism to `intervals`, at each position."""
-        return [basis.inverse() for basis in self.bases]
+    def cobasis(self, i: int) -> Matrix:
+        """The isomorphism to `intervals`, at position `i`."""
+        if i not in self._cobases:
+            self._cobases[i] = self._sweep.basis(i).inverse()
+        return self._cobases[i]
+
+    def split(self, i: int, matrix: Matrix) -> Matrix:
+        """A map into position `i` of this diagram, as a map into `intervals`."""
+        return self._sweep.basis(i).solve(matrix) if i >= 0 else matrix
 
     def after(self, i: int, matrix: Matrix) -> Matrix:
         """A map into position `i` of `intervals`, as a map into this diagram."""
-        return self.bases[i] @ matrix if i >= 0 else matrix
+        return self._sweep.basis(i) @ matrix if i >= 0 else matrix
 
     def before(self, i: int, matrix: Matrix) -> Matrix:
         """A map out of position `i` of `intervals`, as a map out of this diagram."""
-        return matrix @ self.cobases[i] if i >= 0 else matrix
+        return matrix @ self.cobasis(i) if i >= 0 else matrix
 
 
 class IntervalDiagram(Diagram):
@@ -99,12 +108,24 @@ class IntervalDiagram(Diagram):
         self.field, self.spans = field, tuple(spans)
         self.forward = tuple(forward) or (True,) * (length - 1)
         self._births, self._deaths = np.array(spans, np.int64).reshape(-1, 2).T
+        self._blocks: dict[tuple[int, int], np.ndarray] = {}
         changes = [np.bincount(ends, minlength=length + 1) for ends in (self._births, self._deaths)]
         self.dims = tuple(np.cumsum(changes[0] - changes[1])[:length].tolist())
 
     def alive(self, i: int) -> list[int]:
         """The numbers of the bars that live at position `i`."""
-        return np.flatnonzero((self._births <= i) & (i < self._deaths)).tolist()
+        return self._meeting(i, 0).tolist()
+
+    def _meeting(self, block: int, level: int) -> np.ndarray:
+        """The bars that meet a block of 64**level positions, found among those of a larger one."""
+        if (size := _BLOCK**level) > len(self.dims):
+            return np.arange(len(self.spans))
+        if (bars := self._blocks.get((block, level))) is None:
+            bars, start = self._meeting(block // _BLOCK, level + 1), block * size
+            bars = bars[(self._births[bars] < start + size) & (start < self._deaths[bars])]
+            if level:
+                self._blocks[block, level] = bars
+        return bars
 
     @cached_property
     def _units(self) -> list[Column]:
@@ -143,5 +164,4 @@ class IntervalDiagram(Diagram):
     def after(self, i: int, matrix: Matrix) -> Matrix:
         return matrix
 
-    def before(self, i: int, matrix: Matrix) -> Matrix:
-        return matrix
+    before = split = after

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 Node = tuple[int, int]  # row, column
 
 _COLUMNS_AT_EACH_END = 4
+_LONGEST_HEADING = 10
 _LARGEST_SHOWN = 4  # rows or columns of a matrix on an arrow
 
 
@@ -47,6 +48,11 @@ def _arrow(tail: Node, head: Node, dims: Sequence[int], matrix: Callable[[], Mat
     return Arrow(tail, head, matrix() if min(dims) > 0 and max(dims) <= _LARGEST_SHOWN else None)
 
 
+def _heading(value: Exact) -> str:
+    """A value exactly if that is short, and else to six digits."""
+    return text if len(text := number_text(value)) <= _LONGEST_HEADING else f"{float(value):.6g}"
+
+
 def _sample(items: Sequence[Exact]) -> list[Exact | None]:
     return [None if i is None else items[i] for i in shown(len(items), _COLUMNS_AT_EACH_END)]
 
@@ -66,7 +72,7 @@ def _rails(
         if s is not None and t is not None
     ]
     rows = {name: [None if t is None else M._dim(t) for t in times] for name, M in modules.items()}
-    headings = [None if t is None else timeline.text(t) for t in times]
+    headings = [None if t is None else _heading(timeline.sign * t) for t in times]
     return Layout(title, first.field, headings, rows, arrows)
 
 
@@ -102,7 +108,7 @@ def braid(found: Interleaving) -> Layout:
     modules, eps = {"source": found.source, "target": found.target}, found.eps
     own = found.source._timeline.merged(found.target._timeline)
     times = _sample(own.with_times([*own.times, *(t + eps for t in own.times)]).times)
-    rails = _rails(f"{number_text(eps)}-interleaving of persistence modules", own, times, modules)
+    rails = _rails(f"{_heading(eps)}-interleaving of persistence modules", own, times, modules)
     crossing = _rungs(found.forward, 0, times, eps) + _rungs(found.backward, 1, times, eps)
     return rails._replace(arrows=rails.arrows + crossing)
 

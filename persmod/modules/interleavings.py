@@ -13,8 +13,8 @@ from persmod.algebra.reading import as_instance, as_list, as_position
 from persmod.barcodes import Barcode
 from persmod.errors import InputError
 from persmod.modules import display
+from persmod.modules.bar_morphisms import BarMorphism
 from persmod.modules.components import read_components, require_equal
-from persmod.modules.decomposition import BarMorphism
 from persmod.modules.matchings import InducedMatching, barcode_rows
 from persmod.modules.module import PersistenceModule, require_alike
 from persmod.modules.morphisms import ModuleMorphism

@@ -76,12 +76,9 @@ class PersistenceModule(ModuleBase):
     def _of_bars(
         bars: Sequence[Interval], timeline: Timeline, field: Field, degree: int
     ) -> PersistenceModule:
-        """The sum of bars of positive length, given in times."""
-        timeline = timeline.with_times(time for bar in bars for time in bar)
-        place = {time: i for i, time in enumerate((*timeline.times, math.inf))}
-        spans = [(place[birth], place[death]) for birth, death in bars]
-        diagram = IntervalDiagram(field, spans, len(timeline.times))
-        return PersistenceModule._of(timeline, diagram, degree)
+        module = object.__new__(PersistenceModule)
+        module._fill_bars(bars, timeline, field, degree)
+        return module
 
     @staticmethod
     def from_bars(
@@ -201,9 +198,12 @@ class PersistenceModule(ModuleBase):
         >>> M.transition(1).is_zero(), M.transition(2).is_zero()
         (False, True)
         """
+        from persmod.modules.bar_morphisms import BarMorphism
         from persmod.modules.morphisms import ModuleMorphism
 
         delay = as_delay(eps)
+        if isinstance(self._diagram, IntervalDiagram) and self.threshold is None:
+            return BarMorphism.bar_by_bar(self, self.shift(delay))
         return ModuleMorphism._of(self, self.shift(delay), lambda t: self._between(t, t + delay))
 
     def identity(self) -> ModuleMorphism:
@@ -235,7 +235,7 @@ class PersistenceModule(ModuleBase):
         >>> [A.tolist() for A in M.isomorphism(N).components]
         [[[1]], [[3]]]
         """
-        from persmod.modules.decomposition import BarMorphism
+        from persmod.modules.bar_morphisms import BarMorphism
 
         if not self.is_isomorphic(other):
             return None

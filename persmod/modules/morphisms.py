@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from operator import ne
 from typing import TYPE_CHECKING, Any
 
 from persmod._memory import require_memory
+from persmod.algebra.fields import Column
 from persmod.algebra.maps import LinearMap
 from persmod.algebra.matrix import Matrix
 from persmod.algebra.reading import as_instance
@@ -107,6 +109,15 @@ class ModuleMorphism:
         i = self._timeline.position(time)
         return self.components[i] if i >= 0 else Matrix.zero(0, 0, self.source.field)
 
+    @cached_property
+    def _columns(self) -> Mapping[int, Column]:
+        """The image of the generator of each bar of the source, on the bars of the target."""
+        columns: dict[int, Column] = {}
+        for time, bars, vectors in self.source._generators():
+            images = self.target._on_bars(time, self._at(time) @ vectors)
+            columns.update(zip(bars, images, strict=True))
+        return columns
+
     def at(self, t: Any) -> LinearMap:
         """The linear map at `t`, which may be any number.
 
@@ -133,10 +144,9 @@ class ModuleMorphism:
         >>> pm.PersistenceModule.from_bars([(0, 5)]).transition(2).kernel().barcode()[0]
         array([[3., 5.]])
         """
-        from persmod.modules.submodules import Submodule
+        from persmod.modules.submodules import kernel
 
-        kernels = [A.kernel() for A in self.components]
-        return Submodule._of_subspaces(self.source, self._timeline.times, kernels)
+        return kernel(self)
 
     def image(self) -> Submodule:
         """The submodule of the target that is reached. Its maps are `inclusion` and `onto_image`.
@@ -145,10 +155,9 @@ class ModuleMorphism:
         >>> pm.PersistenceModule.from_bars([(0, 5)]).transition(2).image().barcode()[0]
         array([[0., 3.]])
         """
-        from persmod.modules.submodules import Submodule
+        from persmod.modules.submodules import image
 
-        images = [A.image() for A in self.components]
-        return Submodule._of_subspaces(self.target, self._timeline.times, images)
+        return image(self)
 
     def onto_image(self) -> ModuleMorphism:
         """The surjection from the source onto the image.
@@ -158,8 +167,7 @@ class ModuleMorphism:
         >>> f.image().inclusion @ f.onto_image() == f
         True
         """
-        image = self.image()
-        return self._of(self.source, image, lambda t: image.inclusion._at(t).solve(self._at(t)))
+        return self.image()._receiving(self.source, self._columns)
 
     def cokernel(self) -> QuotientModule:
         """The target modulo the image. Its map is `projection`.
@@ -235,8 +243,14 @@ class ModuleMorphism:
         return self._of(self.target, self.source, lambda t: self._at(t).inverse())
 
     def __matmul__(self, first: ModuleMorphism) -> ModuleMorphism:
-        if as_instance(first, "the first factor", ModuleMorphism).target != self.source:
+        require_comparable(
+            as_instance(first, "the first factor", ModuleMorphism).target, self.source
+        )
+        if ne(*cut_alike(first.target, self.source)):
             raise InputError("in g @ f, the target of f must be the source of g")
+        return self._after(first)
+
+    def _after(self, first: ModuleMorphism) -> ModuleMorphism:
         return self._of(first.source, self.target, lambda t: self._at(t) @ first._at(t))
 
     def _is_parallel(self, other: ModuleMorphism) -> bool:

@@ -12,7 +12,7 @@ from persmod.algebra.fields import QQ, Field, as_field
 from persmod.algebra.matrix import Matrix
 from persmod.algebra.reading import as_list, ring_of
 from persmod.errors import InputError
-from persmod.modules.decomposition import BarMorphism
+from persmod.modules.bar_morphisms import BarMorphism
 from persmod.modules.module import PersistenceModule
 from persmod.modules.morphisms import ModuleMorphism
 from persmod.modules.reading import as_matrix

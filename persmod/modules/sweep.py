@@ -10,15 +10,15 @@ carries them into the earlier bases. With only forward arrows this is the elder 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from persmod._progress import meter
 from persmod.algebra.fields import Column, Field
 from persmod.algebra.matrix import Matrix
 
-Span = tuple[
-    int, int
-]  # the first position at which a bar lives, and the first at which it does not
+# The first position at which a bar lives, and the first at which it does not.
+Span = tuple[int, int]
 
 
 class _Crossing(NamedTuple):
@@ -49,7 +49,7 @@ def _cross_backward(basis: Matrix, arrow: Matrix) -> _Crossing:
 
 
 class Sweep:
-    """The `spans` of the bars, sorted, and on request the bases that exhibit them."""
+    """The `spans` of the bars, sorted, and the `basis` that exhibits them at each position."""
 
     def __init__(
         self, field: Field, dims: Sequence[int], maps: Sequence[Matrix], forward: Sequence[bool]
@@ -77,8 +77,12 @@ class Sweep:
     def _square(self, columns: list[Column]) -> Matrix:
         return Matrix._unchecked(columns, len(columns), self._field)
 
-    def bases(self) -> list[Matrix]:
-        """At each position, a column for each living bar, in the order of `spans`."""
+    def basis(self, i: int) -> Matrix:
+        """A column for each bar that lives at position `i`, in the order of `spans`."""
+        return self._final_bases[i]
+
+    @cached_property
+    def _final_bases(self) -> list[Matrix]:
         bases = []
         later: dict[int, Column] = {}  # the additions asked for further right, by bar
         for i in reversed(range(len(self._bases))):

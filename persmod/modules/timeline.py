@@ -31,9 +31,9 @@ def as_delay(eps: Any) -> Exact:
     return exact
 
 
-def in_order(times: Iterable[Exact]) -> tuple[Exact, ...]:
-    """The distinct times, sorted. Floats compare much faster, and Fractions break their ties."""
-    return tuple(sorted(set(times), key=lambda time: (float(time), time)))
+def by_time(time: Exact) -> tuple[float, Exact]:
+    """A key to sort by. Floats compare much faster, and Fractions break their ties."""
+    return float(time), time
 
 
 @dataclass(frozen=True)
@@ -93,14 +93,16 @@ class Timeline:
 
     def with_times(self, times: Iterable[Exact]) -> Timeline:
         """The timeline on those of `times` that are finite and not past the end."""
-        ordered = in_order(time for time in times if time != math.inf)
+        ordered = tuple(sorted(set(times) - {math.inf}, key=by_time))
         return replace(self, times=ordered[: bisect_right(ordered, self.end)])
 
     def shifted(self, eps: Exact) -> Timeline:
         """The timeline on which everything happens `eps` earlier."""
+        if not eps:
+            return self
         return replace(self, times=tuple(QQ(time - eps) for time in self.times), end=self.end - eps)
 
     def merged(self, other: Timeline) -> Timeline:
         """The times of both, as far as both are known."""
         both = replace(self, scale=self.scale or other.scale, end=min(self.end, other.end))
-        return both.with_times(self.times + other.times)
+        return both if self.times == other.times else both.with_times(self.times + other.times)

@@ -125,7 +125,8 @@ class ZigzagModule:
         """
         intervals = self._diagram.intervals
         bars = tuple((first, after - 1) for first, after in intervals.spans)
-        return ZigzagDecomposition(bars, self._like(intervals), tuple(self._diagram.cobases))
+        isomorphism = tuple(map(self._diagram.cobasis, range(len(self.dims))))
+        return ZigzagDecomposition(bars, self._like(intervals), isomorphism)
 
     def __add__(self, other: ZigzagModule) -> ZigzagModule:
         if as_instance(other, "the other summand", ZigzagModule).directions != self.directions:

@@ -1,0 +1,57 @@
+"""Dense matrices over GF(p) go through arrays, and must give just what sparse columns do."""
+
+import pickle
+
+import numpy as np
+import pytest
+
+import persmod as pm
+from persmod.algebra.echelon import DenseEchelon, Echelon
+
+# Each side of the limits of 16-bit and 32-bit sums.
+PRIMES = [2, 3, 23, 29, 257, 6007, 7001, 2**31 - 1]
+
+
+def of_rank(rng, p, height, width, rank):
+    A, B = (rng.integers(0, p, shape).astype(object) for shape in [(height, rank), (rank, width)])
+    return (A @ B % p).astype(np.int64)
+
+
+@pytest.mark.parametrize("p", PRIMES)
+@pytest.mark.parametrize("shape", [(45, 50, 45), (64, 48, 30), (33, 70, 33)])
+def test_reduction_takes_the_same_steps(p, shape):
+    A = pm.Matrix(of_rank(np.random.default_rng(p), p, *shape), pm.GF(p))
+    ours, plain = A._echelon, Echelon(A.field, A._columns)
+    assert isinstance(ours, DenseEchelon)
+    assert (ours.reduced, ours.pivots) == (plain.reduced, plain.pivots)
+    assert [list(s.items()) for s in ours.steps] == [list(s.items()) for s in plain.steps]
+
+
+@pytest.mark.parametrize("p", PRIMES)
+def test_products_and_solutions(p):
+    rng = np.random.default_rng(p)
+    a, x = of_rank(rng, p, 50, 45, 40), rng.integers(max(p - 2, 0), p, (45, 20))
+    A, X = pm.Matrix(a, pm.GF(p)), pm.Matrix(x, pm.GF(p))
+    assert (A @ X).tolist() == (a.astype(object) @ x.astype(object) % p).tolist()
+    assert A @ A.solve(A @ X) == A @ X
+    assert A.solve(pm.Matrix.identity(50, A.field)) is None
+
+
+@pytest.mark.parametrize("field", [pm.QQ, pm.ZZ, pm.GF(7), pm.GF(257), pm.GF(2**61 - 1)])
+@pytest.mark.parametrize("dtype", [np.int8, np.uint8, np.int64, np.uint64])
+def test_large_tables_are_read_as_small_ones_are(field, dtype):
+    limits = np.iinfo(dtype)
+    table = np.random.default_rng(0).integers(limits.min, limits.max, (12, 11), dtype)
+    table[3] = 0
+    expected = pm.Matrix.vstack([pm.Matrix([row], field) for row in table.tolist()])
+    found = [pm.Matrix(table, field), pm.Matrix(table.tolist(), field)]
+    table[:] = 1
+    for A in found:
+        assert pickle.loads(pickle.dumps(A)) == A == expected and hash(A) == hash(expected)
+        assert {type(entry) for row in A.tolist() for entry in row} == {int}
+
+
+def test_a_masked_entry_is_refused():
+    table = np.ma.masked_equal(np.arange(144).reshape(12, 12), 13)
+    with pytest.raises(pm.InputTypeError, match="row 1, column 1"):
+        pm.Matrix(table, pm.GF(5))
