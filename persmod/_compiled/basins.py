@@ -15,25 +15,31 @@ from persmod._compiled.reduction import _add, _empty_support, _last_row, _toggle
 
 @jit
 def basins(
-    arrows: np.ndarray, strides: np.ndarray, label: np.ndarray, sites: np.ndarray
+    arrows: np.ndarray,
+    strides: np.ndarray,
+    label: np.ndarray,
+    links: np.ndarray,
+    across: np.ndarray,
 ) -> np.ndarray:
-    """The `label` at the end of the path from each site, among the vertices or the top cubes.
+    """The `label` at the end of the path from each side of each link, among vertices or top cubes.
 
+    The sides of a link along the axes t are its lowest vertex and the site `across[t]` from that.
     Paths that have been followed are erased from `arrows`, and get that label too.
     """
     steps = np.zeros(2 + 2 * len(strides), np.int64)
     for axis in range(len(strides)):
         steps[2 + 2 * axis], steps[3 + 2 * axis] = strides[axis], -strides[axis]
-    found = np.empty(len(sites), np.int32)
-    for i in range(len(sites)):
-        site = end = np.int64(sites[i])
-        while arrows[end] > 1:
-            end += steps[arrows[end]]
-        found[i] = label[end]
-        while site != end:
-            step = steps[arrows[site]]
-            arrows[site], label[site] = 0, found[i]
-            site += step
+    found = np.empty((len(links), 2), np.int32)
+    for i in range(len(links)):
+        for side in range(2):
+            site = end = (links[i] >> len(strides)) + side * across[links[i] & len(across) - 1]
+            while arrows[end] > 1:
+                end += steps[arrows[end]]
+            found[i, side] = label[end]
+            while site != end:
+                step = steps[arrows[site]]
+                arrows[site], label[site] = 0, found[i, side]
+                site += step
     return found
 
 

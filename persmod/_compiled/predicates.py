@@ -2,8 +2,8 @@
 
 The rows of each are the vectors from a point to some vertices of a cell. If all vertices are taken,
 a last column holds the squared lengths. Floats settle a sign when their error bound allows, or else
-pairs of floats do. Failing that the determinant is found as an expansion: a sum of floats whose bits
-do not overlap (Shewchuk, 1997). The caller scales the points so that no product leaves their range.
+pairs of floats do. Failing that the determinant is found as an expansion: a sum of floats whose
+bits do not overlap (Shewchuk, 1997). The caller scales the points to keep all products in range.
 """
 
 from __future__ import annotations

@@ -139,7 +139,9 @@ class FilteredComplex(ABC):
             bars = {degree: pairs.bars for degree, pairs in self._modelled_pairs(field).items()}
         return Barcode(
             {self.max_degree: ()}
-            | {k: self._exactly(ends[self._resolved(ends)]) for k, ends in bars.items()},
+            | {
+                k: self._exactly(ends.compress(self._resolved(ends), 0)) for k, ends in bars.items()
+            },
             direction=self.direction,
             field=field,
             scale=self.scale,

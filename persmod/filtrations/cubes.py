@@ -14,12 +14,12 @@ from persmod.algebra.fields import Field
 from persmod.errors import InputError, TooLargeError
 from persmod.filtrations.cells import Cells, Pairs
 from persmod.filtrations.contract import Cell, FilteredComplex
-from persmod.filtrations.gradients import Gradient
 from persmod.filtrations.grids import cube_layers, doubled, long_axes, triangulated
 from persmod.filtrations.ordered import OrderedComplex
 from persmod.filtrations.pairing import positions, stable_order
 
 if TYPE_CHECKING:
+    from persmod.filtrations.gradients import Gradient
     from persmod.filtrations.grid_persistence import CubePairs
 
 _BYTES_PER_CELL_AND_AXIS = 25
@@ -112,9 +112,7 @@ class Cubical(FilteredComplex):
         strides = [math.prod(self._doubled[a + 1 :]) for a, size in enumerate(long) if size > 1]
         pairs = {}
         for degree, (bars, cubes) in found.items():
-            # A bar that never dies is given its creator for a destroyer.
-            ends = cubes[:, 0], np.where(np.isinf(bars[:, 1]), cubes[:, 0], cubes[:, 1])
-            rows = ((gradient.centres(end) - (not self._on_vertices)) @ strides for end in ends)
+            rows = ((gradient.centres(end) - (not self._on_vertices)) @ strides for end in cubes.T)
             pairs[degree] = Pairs(self._sign * bars + 0.0, *(row[:, None] for row in rows))
         return pairs
 
@@ -124,6 +122,7 @@ class Cubical(FilteredComplex):
         return {k: self._sign * bars for k, (bars, _) in self._critical_pairs(p)[1].items()}
 
     def _critical_pairs(self, p: int) -> tuple[Gradient, dict[int, CubePairs]]:
+        from persmod.filtrations.gradients import Gradient
         from persmod.filtrations.grid_persistence import cell_pairs, vertex_pairs
 
         values, rim = self._values.squeeze(), int(not self._on_vertices)

@@ -13,10 +13,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from persmod._progress import meter
-
-_SINGLE = 1
-_BLOCK_BYTES = 2**19
+from persmod._compiled.stars import match_stars
+from persmod._progress import run
 
 
 class Critical(NamedTuple):
@@ -51,48 +49,13 @@ class Gradient:
         np.multiply(values, sign, out=grid[(slice(rim, -rim or None),) * d])
         self.arrows = np.zeros((2**d, len(self.heights)), np.uint8)
 
-        # A cube of a star is named by the move to its far corner.
         moves = np.indices((3,) * d).reshape(d, -1).T - 1
-        self._steps, self._lowest = moves @ self.strides, np.minimum(moves, 0) @ self.strides
-        self._axes, self._dimensions = np.abs(moves) @ (1 << np.arange(d)), np.abs(moves).sum(1)
-        block, found = max(_BLOCK_BYTES // 3**d, 2**13), []
-        with meter("matching cubes", size) as report:
-            for start in range(self.margin, self.margin + size, block):
-                found.append(self._match(start, min(start + block, self.margin + size)))
-                report(start - self.margin)
-        self.critical = [Critical(*np.hstack(parts)) for parts in zip(*found, strict=True)]
-
-    def _lower_stars(self, start: int, stop: int) -> np.ndarray:
-        """For each move and each of these vertices, whether that cube is in its lower star."""
-        own, stars = self.heights[start:stop], np.empty((3**self.d, stop - start), bool)
-        for step, earlier in zip(self._steps.tolist(), stars, strict=True):
-            before = np.less_equal if step < 0 else np.less
-            before(self.heights[start + step : stop + step], own, out=earlier)
-        stars[len(stars) // 2] = own < math.inf
-        for axis in range(self.d):
-            along = stars.reshape(3**axis, 3, -1)
-            along[:, 0] &= along[:, 1]
-            along[:, 2] &= along[:, 1]
-        return stars
-
-    def _match(self, start: int, stop: int) -> list[np.ndarray]:
-        """Set the arrows in the lower stars of some vertices, and list what is critical there."""
-        single = self._lower_stars(start, stop)
-        arrows = single.astype(np.uint8)
-        for axis in range(self.d):
-            free, marks = (array.reshape(3**axis, 3, -1) for array in (single, arrows))
-            for down, side in enumerate((2, 0)):
-                matched = free[:, 1] & free[:, side]
-                for place, arrow in (1, 2 + 2 * axis + down), (side, 3 + 2 * axis - down):
-                    free[:, place] ^= matched
-                    marks[:, place] += matched.view(np.uint8) * np.uint8(arrow - _SINGLE)
-        for axes, lowest, own in zip(self._axes, self._lowest.tolist(), arrows, strict=True):
-            self.arrows[axes, start + lowest : stop + lowest] |= own
-        move, vertex = np.divmod(np.flatnonzero(single), stop - start)
-        vertex += start
-        cubes = (vertex + self._lowest[move]) << self.d | self._axes[move]
-        found, dimensions = np.array([cubes, vertex], np.int32), self._dimensions[move]
-        return [found.compress(dimensions == k, axis=1) for k in range(self.d + 1)]
+        steps, lowest = moves @ self.strides, np.minimum(moves, 0) @ self.strides
+        table = np.column_stack([steps, lowest, np.abs(moves) @ (1 << np.arange(d))])
+        starts = size * np.cumsum([math.comb(d, k - 1) if k else 0 for k in range(d + 1)])
+        found, ends = np.empty((2, size << d), np.int32), starts.copy()
+        run("matching cubes", size, match_stars, self.heights, table, self.arrows, found, ends)
+        self.critical = [Critical(*found[:, a:b]) for a, b in zip(starts, ends, strict=True)]
 
     def matched_upward(self, axes: int) -> np.ndarray:
         """The lowest vertices of the cubes along `axes` that are facets of their partners."""

@@ -6,15 +6,19 @@ top cubes in another, which by duality gives the top degree. Only the degrees be
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from persmod._compiled.basins import basins, cube_pivots
 from persmod._compiled.components import elder_merges
-from persmod._progress import run
+from persmod._progress import run, run_together
 from persmod.filtrations.gradients import Critical, Gradient
 from persmod.filtrations.pairing import positions, stable_order
+
+_WORTH_A_THREAD = 10_000
 
 
 class CubePairs(NamedTuple):
@@ -26,37 +30,11 @@ class CubePairs(NamedTuple):
 
 def vertex_pairs(gradient: Gradient, degrees: range, p: int) -> dict[int, CubePairs]:
     """The bars in these degrees, and perhaps in others, when the values are on the vertices."""
-    d, heights = gradient.d, gradient.heights
-    between = range(d - 2, max(degrees.start, 1) - 1, -1) if degrees.stop > 1 else range(0)
-    # Only a reduction needs cubes of equal value to keep to the order of the gradient.
-    entry = positions(stable_order(heights)) if between else heights
-    cubes = [found.take(np.argsort(entry.take(found.vertices))) for found in gradient.critical]
-    pairs = {}
-
-    def record(degree: int, creators: Critical, destroyers: Critical) -> None:
-        bars = heights.take(np.column_stack([creators.vertices, destroyers.vertices]))
-        pairs[degree] = CubePairs(bars, np.column_stack([creators.cubes, destroyers.cubes]))
-
-    # Cubes are struck off as they are paired.
-    if degrees.start == 0 or 1 in between:
-        death = _merges(gradient, cubes[0].cubes, cubes[1].cubes, dual=False)[1:]
-        # The eldest component ends at the first of the heights, which never enters.
-        ends = (np.append(np.int32(0), part.take(death)) for part in cubes[1])
-        record(0, cubes[0], Critical(*ends))
-        cubes[1] = _without(cubes[1], death)
-    if d > 1 and degrees.stop > 1:
-        top, facets = cubes[d], cubes[d - 1]
-        merges = _merges(gradient, top.cubes[::-1], facets.cubes[::-1], dual=True)
-        birth = len(facets.cubes) - 1 - merges[:0:-1]
-        order = np.argsort(birth)
-        record(d - 1, facets.take(birth[order]), top.take(order))
-        cubes[d - 1] = _without(facets, birth)
-    for k in between:
-        birth = _reduced(gradient, entry, k, cubes[k], cubes[k + 1], p)
-        order = np.argsort(birth)
-        record(k, cubes[k].take(birth[order]), cubes[k + 1].take(order))
-        cubes[k] = _without(cubes[k], birth)
-    return pairs
+    pairs, minima = _finite_pairs(gradient, degrees, p, by_death=False), gradient.critical[0]
+    values = gradient.heights.take(minima.vertices)
+    bars = np.vstack([[values.min(), np.inf], pairs[0].bars])
+    cubes = np.vstack([minima.cubes[[values.argmin()] * 2], pairs[0].cubes])
+    return pairs | {0: CubePairs(bars, cubes)}
 
 
 def cell_pairs(gradient: Gradient, degrees: range, p: int) -> dict[int, CubePairs]:
@@ -66,13 +44,66 @@ def cell_pairs(gradient: Gradient, degrees: range, p: int) -> dict[int, CubePair
     bar around (Bleile, Garin, Heiss, Maggs and Robins, 2022).
     """
     d = gradient.d
-    pairs = vertex_pairs(gradient, range(max(d - degrees.stop, 0), d), p)
-    turned = {}
-    for k, (bars, cubes) in pairs.items():
-        kept = np.flatnonzero(np.isfinite(bars[:, 1]))
-        kept = kept[np.argsort(-bars[kept, 1])]
-        turned[d - 1 - k] = CubePairs(-bars.take(kept, 0)[:, ::-1], cubes.take(kept, 0)[:, ::-1])
-    return turned
+    pairs = _finite_pairs(gradient, range(max(d - degrees.stop, 0), d), p, by_death=True)
+    return {
+        d - 1 - k: CubePairs(-bars[:, ::-1], cubes[:, ::-1]) for k, (bars, cubes) in pairs.items()
+    }
+
+
+def _finite_pairs(
+    gradient: Gradient, degrees: range, p: int, *, by_death: bool
+) -> dict[int, CubePairs]:
+    """All bars but that of the eldest component.
+
+    They come in order of birth, or `by_death` from the last, which spares the barcode a sort.
+    """
+    d, heights = gradient.d, gradient.heights
+    between = range(d - 2, max(degrees.start, 1) - 1, -1) if degrees.stop > 1 else range(0)
+    # Only a reduction needs cubes of equal value to keep to the order of the gradient.
+    entry = positions(stable_order(heights)) if between else heights
+    threaded = len(gradient.critical[1].cubes) > _WORTH_A_THREAD
+    pairs: dict[int, CubePairs] = {}
+
+    def ordered(found: Critical) -> Critical:
+        return found.take(stable_order(entry.take(found.vertices)))
+
+    def record(k: int, births: np.ndarray, deaths: np.ndarray) -> None:
+        keys = deaths if by_death else births
+        place = np.full(len(cubes[k + by_death].cubes), -1)
+        place[keys] = np.arange(len(keys))
+        order = place.compress(place >= 0)[:: -1 if by_death else 1]
+        ends = cubes[k].take(births.take(order)), cubes[k + 1].take(deaths.take(order))
+        own, vertices = map(np.column_stack, zip(*ends, strict=True))
+        pairs[k] = CubePairs(heights.take(vertices), own)
+
+    def components() -> np.ndarray:
+        deaths = _merges(gradient, cubes[0].cubes, cubes[1].cubes, dual=False)[1:]
+        record(0, np.arange(1, len(deaths) + 1), deaths)
+        return deaths
+
+    def voids() -> np.ndarray:
+        top, facets = cubes[d].cubes[::-1], cubes[d - 1].cubes[::-1]
+        births = len(facets) - 1 - _merges(gradient, top, facets, dual=True)[:0:-1]
+        record(d - 1, births, np.arange(len(top)))
+        return births
+
+    cubes = _each([partial(ordered, found) for found in gradient.critical], threaded)
+    jobs = [components] * (degrees.start == 0 or 1 in between)
+    paired = _each(jobs + [voids] * (d > 1 and degrees.stop > 1), threaded)
+    if 1 in between:
+        cubes[1] = _without(cubes[1], paired[0])
+    births = paired[-1]
+    for k in between:
+        cubes[k + 1] = _without(cubes[k + 1], births)
+        births = _reduced(gradient, entry, k, cubes[k], cubes[k + 1], p)
+        record(k, births, np.arange(len(births)))
+    return pairs
+
+
+def _each(jobs: list[Callable[[], Any]], threaded: bool) -> list[Any]:
+    if threaded:
+        return run_together("pairing cubes", 1, [lambda _, job=job: job() for job in jobs])
+    return [job() for job in jobs]
 
 
 def _without(found: Critical, chosen: np.ndarray) -> Critical:
@@ -87,13 +118,12 @@ def _merges(gradient: Gradient, nodes: np.ndarray, links: np.ndarray, *, dual: b
     """
     d, strides = gradient.d, gradient.strides
     axes = (2**d - 1) * dual
-    step = np.zeros(2**d, np.int32)
-    step[axes ^ 1 << np.arange(d)] = -strides if dual else strides
-    sites = np.column_stack([links >> d, (links >> d) + step.take(links & 2**d - 1)])
+    across = np.zeros(2**d, np.int64)
+    across[axes ^ 1 << np.arange(d)] = -strides if dual else strides
     label = np.zeros(len(gradient.heights), np.int32)
-    label[nodes >> d] = np.arange(len(nodes)) + dual
-    ends = basins(gradient.arrows[axes].copy(), strides, label, sites.ravel())
-    return elder_merges(len(nodes) + dual, ends.reshape(-1, 2))[0]
+    label[nodes >> d] = np.arange(dual, len(nodes) + dual, dtype=np.int32)
+    ends = basins(gradient.arrows[axes].copy(), strides, label, links.copy(), across)
+    return elder_merges(len(nodes) + dual, ends)[0]
 
 
 def _reduced(

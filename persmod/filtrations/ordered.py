@@ -13,7 +13,13 @@ from persmod.algebra.echelon import Echelon
 from persmod.algebra.fields import Column, Field
 from persmod.filtrations.cells import Cells, Pairs
 from persmod.filtrations.faces import faces_of
-from persmod.filtrations.pairing import Pairing, boundary_columns, persistence_pairs, positions
+from persmod.filtrations.pairing import (
+    Pairing,
+    boundary_columns,
+    persistence_pairs,
+    positions,
+    stable_order,
+)
 
 # Cells that enter together are in lexicographic order, as in a textbook, up to this many.
 MOST_SHOWN = 100_000
@@ -38,8 +44,10 @@ class OrderedComplex:
         """Order the simplices of each dimension, and find their facets."""
         cells = []
         for layer in layers:
-            ties = layer.rows.T[::-1] if len(layer.rows) <= MOST_SHOWN else ()
-            cells.append(layer.take(np.lexsort([*ties, sign * layer.values])))
+            if len(layer.rows) <= MOST_SHOWN:
+                cells.append(layer.take(np.lexsort([*layer.rows.T[::-1], sign * layer.values])))
+            else:
+                cells.append(layer.take(stable_order(sign * layer.values)))
         faces = [faces_of(cells[k].rows, k, cells[k - 1].rows)[1] for k in range(1, len(cells))]
         return cls(cells, faces, max_degree, sign)
 
@@ -108,7 +116,7 @@ def in_order(
     """The cells with finite values up to `until` by rising value, and their renumbered facets."""
     cells, facets, number = [], [], np.empty(0, np.int32)
     for k, layer in enumerate(layers):
-        order = np.argsort(layer.values)
+        order = stable_order(layer.values)
         kept = order[: np.count_nonzero(layer.values <= min(until, sys.float_info.max))]
         cells.append(layer.take(kept))
         if k:

@@ -95,18 +95,15 @@ def positions(order: np.ndarray) -> np.ndarray:
 
 
 def stable_order(values: np.ndarray) -> np.ndarray:
-    """The stable argsort of int32 or float values, which plain sorts find several times sooner."""
-    places: np.ndarray
-    if values.dtype == np.int32:
-        keys, places = values.astype(np.int64), np.arange(len(values), dtype=np.int32)
-    else:
-        places = np.argsort(values)
-        rising, keys = values.take(places), np.zeros(len(values), np.int64)
-        np.cumsum(rising[1:] != rising[:-1], out=keys[1:])
-    keys <<= 32
-    keys |= places
+    """The stable argsort. A plain sort of leading bits and places does most of it sooner."""
+    keys, low = (values + 0.0).view(np.int64), (1 << len(values).bit_length()) - 1
+    keys ^= keys >> 63 & 2**63 - 1  # negative floats run backwards as integers
+    keys &= ~low
+    keys |= np.arange(len(keys))
     keys.sort()
-    return keys.astype(np.int32)
+    keys &= low
+    nearly = values.take(keys)
+    return keys[np.argsort(nearly, kind="stable")] if (nearly[1:] < nearly[:-1]).any() else keys
 
 
 def boundary_columns(faces: np.ndarray, field: Field) -> list[Column]:
