@@ -3,18 +3,23 @@
 from __future__ import annotations
 
 import math
+import sys
 from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from persmod._inputs import as_choice, as_count, as_points, as_real
+from persmod.algebra.fields import Field
 from persmod.errors import InputError, InputTypeError
 from persmod.filtrations.cells import Cells, Pairs, is_small
 from persmod.filtrations.contract import FilteredComplex
 from persmod.filtrations.rips_distances import ADVICE, Distances, as_distances
 
 _LENGTH_PER_UNIT = {"radius": 2.0, "diameter": 1.0}
+_WORD_POINTS, _FEW_SUBSETS = 62, 2**15
 
 
 def rips(
@@ -101,6 +106,25 @@ class RipsFiltration(FilteredComplex):
         found = rips_pairs(self._distances, self._end * self._unit, self.max_degree, p)
         return {k: pairs._replace(bars=pairs.bars / self._unit) for k, pairs in found.items()}
 
+    def _bars(self, p: int) -> dict[int, np.ndarray]:
+        n, lengths, pairs = self._distances
+        binomials = _few_subsets(n, self.max_degree + 2) if pairs is None else None
+        if binomials is None:
+            return super()._bars(p)
+        from persmod._compiled.rips_words import listed_bars
+
+        edges = np.count_nonzero(lengths <= min(self._end * self._unit, sys.float_info.max))
+        order = lengths.argsort()[:edges]
+        return dict(enumerate(listed_bars(lengths / self._unit, order, binomials, p)))
+
+    def _modelled_pairs(self, field: Field) -> dict[int, Pairs]:
+        if not is_small(self._size()):
+            from persmod.filtrations.rips_persistence import NeedsFractions
+
+            with suppress(NeedsFractions):
+                return self._pairs(0)
+        return super()._modelled_pairs(field)
+
     def _title(self) -> str:
         return f"Rips filtration of {self._distances.n:,} point{'s' * (self._distances.n != 1)}"
 
@@ -113,6 +137,15 @@ def _most_simplices(n: int, edges: int, dimension: int) -> float:
         count *= (clique - size + 1) / size
         total += count
     return total
+
+
+@lru_cache
+def _few_subsets(n: int, size: int) -> np.ndarray | None:
+    """The table of x choose k up to n and `size`, unless those are too many subsets to list."""
+    sizes = range(min(size, n + 1) + 1)
+    if n > _WORD_POINTS or sum(math.comb(n, k) for k in sizes) > _FEW_SUBSETS:
+        return None
+    return np.array([[math.comb(x, k) for x in range(n + 1)] for k in sizes])
 
 
 def _few_cliques(n: int, edges: Cells, dimension: int) -> list[Cells]:

@@ -10,10 +10,12 @@ from persmod._compiled.rips_graph import Graph, grow_patch, induced_edges
 from persmod._compiled.rips_matching import Past, Sweep, critical_simplices
 from persmod._memory import require_memory
 from persmod._progress import DONE, STOP, cores, run_together
+from persmod.errors import TooLargeError
 from persmod.filtrations.rips_distances import ADVICE
 
 _BRIEF_WORK = 2**22  # less is over before threads would pay
 _PATCH_VERTICES = 1024
+_LARGEST_PATCH = 2**16  # places in a patch have 16 bits
 _STRETCHES = 32
 _BYTES_PER_VERTEX = 32  # of a critical simplex, here and in the reduction that follows
 
@@ -113,6 +115,10 @@ class Matching:
             count, seed = grow_patch(
                 self.graph, seed, _PATCH_VERTICES, label, self._patch_of, members, inside
             )
+            job = f"the neighbourhood of an edge, with {count:,} points,"
+            if count > _LARGEST_PATCH:
+                raise TooLargeError(f"{job} is past the limit of {_LARGEST_PATCH:,}: {ADVICE}")
+            require_memory((cores() + 1) * count**2 / 8, job, ADVICE)
             yield np.sort(members[:count])
             label += 1
 

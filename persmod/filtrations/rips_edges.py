@@ -7,12 +7,14 @@ import numpy as np
 from persmod._compiled.rips_graph import NEVER, Graph, fill_rows, fill_table
 from persmod._compiled.rips_lengths import condensed_ends, eccentricities, sort_keys, tangled_runs
 from persmod._compiled.rips_lunes import coarsen, empty_lunes
-from persmod._progress import run_chunks
-from persmod.filtrations.rips_distances import Distances, require_edges
+from persmod._memory import require_memory
+from persmod._progress import run, run_chunks
+from persmod.filtrations.rips_distances import ADVICE, Distances, require_edges
 
 # A table of all pairs is used for this many vertices, or where this share of the pairs are edges.
 _DENSE_VERTICES, _DENSE_SHARE = 2048, 1 / 16
 _EDGES_PER_CHUNK, _PAIRS_PER_CHUNK = 2**17, 2**18
+_MANY_EDGES = 2**22  # more are sorted on a thread, so that Ctrl-C is heard
 _WITNESSES_PER_POINT = 32
 
 
@@ -27,7 +29,10 @@ class OrderedEdges:
         n, self._distances = distances.n, distances
         self.points = np.argsort(np.arange(n) * 0.6180339887498949 % 1)  # the one with each name
         names = self.points.argsort().astype(np.int32)
-        self._order = _order(distances, limit, last)
+        if len(distances.lengths) < _MANY_EDGES:
+            self._order = _order(distances, limit, last)
+        else:
+            self._order = run("sorting edges", 1, lambda _: _order(distances, limit, last))
         m = len(self._order)
         if distances.pairs is None:
             edges = self._order.view(np.int32).reshape(m, 2)  # each pair overwrites its index
@@ -103,6 +108,7 @@ def _order(distances: Distances, limit: float, last: np.ndarray) -> np.ndarray:
 
 
 def _dense_graph(n: int, edges: np.ndarray) -> Graph:
+    require_memory(4 * n * n, f"a table of the edges on {n:,} points", ADVICE)
     table = np.full((n, -(-n // 64) * 64), NEVER, np.int32)
     np.fill_diagonal(table, -1)
     run_chunks("entering edges", len(edges), _EDGES_PER_CHUNK, fill_table, edges, table)
@@ -114,5 +120,6 @@ def _sparse_graph(n: int, edges: np.ndarray) -> Graph:
     starts = np.zeros(n + 1, np.int64)
     np.cumsum(np.bincount(edges.ravel(), minlength=n) + 1, out=starts[1:])
     graph = Graph(edges, starts, np.empty(starts[-1], np.int32), np.empty(starts[-1], np.int32))
-    fill_rows(graph, np.empty(starts[-1], np.int32), np.empty(n, np.int64))
+    incident, ends = np.empty(starts[-1], np.int32), np.empty(n, np.int64)
+    run("entering edges", 1, lambda _: fill_rows(graph, incident, ends))
     return graph

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.spatial import cKDTree
 from scipy.spatial.distance import cdist, pdist
 
-from persmod._progress import run_chunks
+from persmod._progress import run, run_chunks
 from persmod.errors import InputError, InputTypeError
 from persmod.filtrations.rips_distances import Distances, non_negative, require_edges
 
@@ -56,17 +56,19 @@ def measure(X: np.ndarray, metric: Any, options: Any, threshold: float) -> Dista
 
 def _measure(X: np.ndarray, metric: Metric, options: dict[str, Any], threshold: float) -> Distances:
     n, share = len(X), 1.0
+    if n * X.size <= _FEW_PRODUCTS:
+        return Distances(n, pdist(X, metric, **options), None)
+    options = options or _whole_sample_options(X, metric)
     if n > _FEW_POINTS and threshold < math.inf:
-        options = _whole_sample_options(X, metric) | options
         sample = X[np.random.default_rng(0).choice(n, _SAMPLE, replace=False)]
         share = (
             sum(np.mean(cdist([x], X, metric, **options) <= threshold) for x in sample) / _SAMPLE
         )
     if share > _SPARSE_SHARE:
         require_edges(n, math.comb(n, 2))
-        if metric == "euclidean" and not options and n * X.size > _FEW_PRODUCTS:
+        if metric == "euclidean" and not options:
             return Distances(n, _euclidean(X), None)
-        return Distances(n, pdist(X, metric, **options), None)
+        return Distances(n, _all_pairs_by_blocks(X, metric, options), None)
     require_edges(n, share * math.comb(n, 2))
     if metric in tuple(_NORMS) and not options and X.shape[1] <= _TREE_DIMENSIONS:
         return _near_pairs(X, _NORMS[str(metric)], threshold)
@@ -83,6 +85,25 @@ def _euclidean(X: np.ndarray) -> np.ndarray:
     return lengths
 
 
+def _all_pairs_by_blocks(X: np.ndarray, metric: Metric, options: dict[str, Any]) -> np.ndarray:
+    """As `_euclidean`, for any metric."""
+    n = len(X)
+    lengths = np.empty(math.comb(n, 2))
+
+    def fill(start: int, stop: int) -> None:
+        rows = cdist(X[start:stop], X[start:], metric, **options)
+        first, last = (len(lengths) - math.comb(n - x, 2) for x in (start, stop))
+        lengths[first:last] = rows[~np.tri(*rows.shape, dtype=bool)]
+
+    run_chunks("measuring distances", n, _block_rows(X, metric), fill)
+    return lengths
+
+
+def _block_rows(X: np.ndarray, metric: Metric) -> int:
+    """A Python function is slow, so it gets one row at a time."""
+    return 1 if callable(metric) else min(_BLOCK // X.size, len(X) // 16) + 1
+
+
 def _whole_sample_options(X: np.ndarray, metric: Metric) -> dict[str, Any]:
     """What scipy would otherwise estimate afresh from each block of points."""
     if metric in ("seuclidean", "se", "s"):
@@ -94,14 +115,18 @@ def _whole_sample_options(X: np.ndarray, metric: Metric) -> dict[str, Any]:
 
 def _near_pairs(X: np.ndarray, norm: float, threshold: float) -> Distances:
     # The tree rounds in its own way, so it looks a little farther, and the lengths decide.
-    pairs = cKDTree(X).query_pairs(threshold * (1 + 1e-9), p=norm, output_type="ndarray")
+    reach = threshold * (1 + 1e-9)
+    pairs = run(
+        "finding edges", 1, lambda _: cKDTree(X).query_pairs(reach, norm, output_type="ndarray")
+    )
     columns, lengths = np.ascontiguousarray(X.T), np.zeros(len(pairs))
+    combine = np.maximum if norm == math.inf else np.add
 
     def fill(start: int, stop: int) -> None:
         (i, j), total = np.ascontiguousarray(pairs[start:stop].T), lengths[start:stop]
         for column in columns:
             gap = np.abs(column[i] - column[j])
-            (np.maximum if norm == math.inf else np.add)(total, gap**2 if norm == 2 else gap, total)
+            combine(total, gap**2 if norm == 2 else gap, out=total)
 
     run_chunks("measuring distances", len(pairs), 2**15, fill)
     return Distances(len(X), np.sqrt(lengths) if norm == 2 else lengths, pairs.astype(np.int32))
@@ -116,6 +141,6 @@ def _near_pairs_by_blocks(
         i, j = i[i < j], j[i < j]
         return lengths[i, j], np.column_stack([i, j]).astype(np.int32) + start
 
-    blocks = run_chunks("measuring distances", len(X), _BLOCK // X.size + 1, block)
+    blocks = run_chunks("measuring distances", len(X), _block_rows(X, metric), block)
     lengths, pairs = map(np.concatenate, zip(*blocks, strict=True))
     return Distances(len(X), lengths, pairs)

@@ -37,7 +37,10 @@ class NeedsFractions(ArithmeticError):
 
 
 def rips_pairs(distances: Distances, threshold: float, max_degree: int, p: int) -> dict[int, Pairs]:
-    """The pairs over GF(p), as diameters. Degrees that have no critical simplex may be left out."""
+    """The pairs over GF(p), as diameters. Degrees that have no critical simplex may be left out.
+
+    With p = 0 they are the pairs over the rationals and modulo every prime above 2**31.
+    """
     threshold = min(threshold, sys.float_info.max)  # an infinite length is no edge
     limit, last = threshold, _NO_EDGES
     if distances.pairs is None:
@@ -85,8 +88,9 @@ def _pairs_from_short_edges(
         return {0: components}
     sample = np.sort(distances.lengths[:: len(distances.lengths) // _SAMPLE | 1])
     born = np.searchsorted(sample, distances.lengths[lone[loops][-1]], side="right")
-    enough = 3 * born + len(sample) // 64
-    if enough > len(sample) // 3 or sample[enough] >= threshold:
+    # A guess at the last death. If it is wrong, the caller starts again with every edge.
+    enough = born + min(2 * born, len(sample) // 16) + len(sample) // 64
+    if enough > len(sample) // 2 or sample[enough] >= threshold:
         return None
     found = _pairs(OrderedEdges(distances, sample[enough], _NO_EDGES), 1, p)
     return {0: components, 1: found[1]} if np.isfinite(found[1].bars).all() else None
@@ -150,7 +154,7 @@ class _Reduction:
         births, m = self._classes.births, len(self._matching.graph.edges)
         start = 0
         while start < m and self._classes.counts[DEATHS] < len(births):
-            stop = min(m, int(max(births[-1] * 1.25, start * self._matching.stride)) + 4096)
+            stop = min(m, int(max(births[-1] * 1.05, start * self._matching.stride)) + 4096)
             self.enter(self._matching.critical(self._size + 1, start, stop))
             start = stop
 
