@@ -1,10 +1,13 @@
 from . import algebra as algebra
 from . import barcodes as barcodes
+from . import checking as checking
 from . import clustering as clustering
 from . import filtrations as filtrations
 from . import io as io
 from . import levelsets as levelsets
 from . import modules as modules
+from . import strategies as strategies
+from . import testing as testing
 from . import topology as topology
 from .algebra import GF as GF
 from .algebra import QQ as QQ
@@ -18,6 +21,10 @@ from .barcodes import bottleneck as bottleneck
 from .barcodes import bottleneck_matching as bottleneck_matching
 from .barcodes import wasserstein as wasserstein
 from .barcodes import wasserstein_matching as wasserstein_matching
+from .checking import bounds as bounds
+from .checking import find_counterexample as find_counterexample
+from .checking import simulate as simulate
+from .checking import theorems as theorems
 from .clustering import LevelSetClustering as LevelSetClustering
 from .clustering import first_split as first_split
 from .errors import InputError as InputError
@@ -27,7 +34,11 @@ from .errors import TooLargeError as TooLargeError
 from .filtrations import Filtration as Filtration
 from .filtrations import FiltrationInclusion as FiltrationInclusion
 from .filtrations import cech as cech
+from .filtrations import cech_rips_interleaving as cech_rips_interleaving
 from .filtrations import cubical as cubical
+from .filtrations import homology_zigzag as homology_zigzag
+from .filtrations import induced_interleaving as induced_interleaving
+from .filtrations import induced_morphism as induced_morphism
 from .filtrations import lower_star as lower_star
 from .filtrations import rips as rips
 from .filtrations import upper_star as upper_star

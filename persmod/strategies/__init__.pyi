@@ -2,6 +2,7 @@ from ._algebra import fields as fields
 from ._algebra import invertible_matrices as invertible_matrices
 from ._algebra import matrices as matrices
 from ._barcodes import barcodes as barcodes
+from ._filtrations import filtration_inclusions as filtration_inclusions
 from ._filtrations import filtrations as filtrations
 from ._geometry import metric_spaces as metric_spaces
 from ._geometry import point_clouds as point_clouds

@@ -1,0 +1,11 @@
+from . import bounds as bounds
+from . import theorems as theorems
+from .enumeration import all_complexes as all_complexes
+from .radial import RadialDensity as RadialDensity
+from .radial import RadialRegression as RadialRegression
+from .search import SearchResult as SearchResult
+from .search import find_counterexample as find_counterexample
+from .simulation import Simulation as Simulation
+from .simulation import simulate as simulate
+from .steps import StepDensity as StepDensity
+from .verdicts import Verdict as Verdict

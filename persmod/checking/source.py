@@ -1,0 +1,107 @@
+"""Python source that rebuilds a value."""
+
+from __future__ import annotations
+
+import math
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from persmod.algebra import QQ, ZZ, LinearMap, Matrix, Ring
+from persmod.barcodes import Barcode
+from persmod.barcodes.intervals import simplest
+from persmod.filtrations import Filtration, FiltrationInclusion
+from persmod.modules import Interleaving, ModuleMorphism, PersistenceModule
+from persmod.topology import ChainComplex, SimplicialComplex, SimplicialMap
+from persmod.topology.chains import Chain
+
+_IMPORTS = {
+    "Fraction(": "from fractions import Fraction",
+    "np.": "import numpy as np",
+    "pm.": "import persmod as pm",
+}
+# Options that have these values are left out.
+_DEFAULTS = {"direction": "up", "scale": None, "threshold": None}
+
+
+def as_script(value: Any, name: str) -> str:
+    """Imports, and a statement that assigns the value to `name`."""
+    source = as_source(value)
+    imports = [line for prefix, line in _IMPORTS.items() if prefix in source]
+    return "\n".join([*imports, f"{name} = {source}"])
+
+
+def _call(function: str, /, *arguments: Any, **options: Any) -> str:
+    written = [as_source(argument) for argument in arguments]
+    for name, value in options.items():
+        if name not in _DEFAULTS or value != _DEFAULTS[name]:
+            written.append(f"{name}={as_source(value)}")
+    return f"{function}({', '.join(written)})"
+
+
+def _axis(value: Barcode | PersistenceModule) -> dict[str, Any]:
+    return {name: getattr(value, name) for name in _DEFAULTS}
+
+
+def as_source(value: Any) -> str:
+    """An expression for the value. That of an unknown type is its repr."""
+    match value:
+        case np.generic():
+            return as_source(value.item())
+        case float() if not math.isfinite(value):
+            return f"float('{value}')"
+        case Fraction() if value.denominator == 1:
+            return str(value)
+        case list():
+            return f"[{', '.join(map(as_source, value))}]"
+        case tuple():
+            return f"({', '.join(map(as_source, value))}{',' * (len(value) == 1)})"
+        case dict():
+            return f"{{{', '.join(f'{as_source(k)}: {as_source(v)}' for k, v in value.items())}}}"
+        case set() | frozenset():
+            return _call(type(value).__name__, list(value))
+        case np.ndarray() if not value.size:
+            return _call("np.zeros", value.shape, value.dtype.str)
+        case np.ndarray():
+            options = {} if value.dtype in (float, int, bool) else {"dtype": value.dtype.str}
+            return _call("np.array", value.tolist(), **options)
+        case Ring():
+            return f"pm.{value}" if value in (QQ, ZZ) else _call("pm.GF", value.order)  # type: ignore
+        case Matrix() if 0 in value.shape:
+            return _call("pm.Matrix.zero", *value.shape, value.ring)
+        case Matrix():
+            return _call("pm.Matrix", value.tolist(), value.ring)
+        case LinearMap():
+            return _call("pm.LinearMap", value.matrix)
+        case Barcode():
+            bars = {k: _bars(value, k) for k in (*value.degrees, value.max_degree)}
+            return _call("pm.Barcode", bars, field=value.field, **_axis(value))
+        case SimplicialComplex():
+            return _call("pm.SimplicialComplex", list(value.facets))
+        case SimplicialMap():
+            return _call("pm.SimplicialMap", value.domain, value.codomain, dict(value.vertex_map))
+        case Chain():
+            return _call("pm.Chain", dict(value.terms), value.field, degree=value.degree)
+        case ChainComplex():
+            return _call(
+                "pm.ChainComplex", {k: value.boundary(k) for k in value.degrees}, value.field
+            )
+        case Filtration():
+            return _call("pm.Filtration", value.cells(), direction=value.direction)
+        case FiltrationInclusion():
+            return _call("pm.FiltrationInclusion", value.source, value.target)
+        case PersistenceModule():
+            options = {"dims": value.dims} | ({"degree": value.degree} if value.degree else {})
+            parts = list(value.values), list(value.maps), value.field
+            return _call("pm.PersistenceModule", *parts, **options, **_axis(value))
+        case ModuleMorphism():
+            return _call("pm.ModuleMorphism", value.source, value.target, list(value.components))
+        case Interleaving():
+            maps = (list(f.components) for f in (value.forward, value.backward))
+            return _call("pm.Interleaving", value.source, value.target, value.eps, *maps)
+    return repr(value)
+
+
+def _bars(barcode: Barcode, degree: int) -> list[tuple[Any, ...]]:
+    return [tuple(map(simplest, bar)) for bar in barcode.exact(degree)]

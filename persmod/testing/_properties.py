@@ -1,0 +1,70 @@
+"""Putting a function through named properties, and reporting where each one breaks."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from persmod._inputs import as_choice
+from persmod.checking.search import find_counterexample
+
+Property = Callable[[np.ndarray], None]
+
+
+def shuffles(count: int) -> list[np.ndarray]:
+    """The reverse order of some rows, and one at random."""
+    return [np.arange(count)[::-1], np.random.default_rng(count).permutation(count)]
+
+
+def rotated(X: np.ndarray) -> np.ndarray:
+    """The points after an orthogonal map that is far from any symmetry of a grid."""
+    return X @ np.linalg.qr(np.random.default_rng(0).normal(size=(X.shape[1],) * 2))[0]
+
+
+def answer(function: Callable[[np.ndarray], Any], X: np.ndarray) -> Any:
+    """The function's answer for a copy of the points. To raise an exception is to fail."""
+    try:
+        return function(X.copy())
+    except Exception as error:
+        raise AssertionError(f"it raised {type(error).__name__}: {error}") from error
+
+
+def keeps_input(function: Callable[[np.ndarray], Any]) -> Property:
+    """The property that the function does not write to its argument."""
+
+    def is_kept(X: np.ndarray) -> bool:
+        before = X.copy()
+        function(X)
+        return np.array_equal(X, before)
+
+    def claim(X: np.ndarray) -> None:
+        if not answer(is_kept, X):
+            raise AssertionError("it changed the array that it was given")
+
+    return claim
+
+
+def check_properties(
+    properties: Mapping[str, tuple[Property, Sequence[Any]]], skip: Iterable[str], **options: Any
+) -> dict[str, int]:
+    """Search each property's domains in turn. Return the counts of instances, or fail."""
+    names = [skip] if isinstance(skip, str) else skip
+    skipped = {as_choice(name, "a property to skip", properties) for name in names}
+    tried = {name: 0 for name in properties if name not in skipped}
+    reports = {}
+    for name in tried:
+        claim, domains = properties[name]
+        for domain in domains:
+            result = find_counterexample(claim, domain, **options)
+            tried[name] += result.tried
+            if result.found:
+                reports[name] = textwrap.indent(f"{result.reason}\n{result.code}", "  ")
+                break
+    if reports:
+        heading = f"{len(reports)} of {len(tried)} properties fail: {', '.join(reports)}"
+        sections = (f"{name}:\n{report}" for name, report in reports.items())
+        raise AssertionError("\n\n".join([heading, *sections]))
+    return tried
