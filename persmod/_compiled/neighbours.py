@@ -9,6 +9,9 @@ import numpy as np
 from persmod._compiled.jit import jit, leaf, lowest_bit, popcount
 from persmod._compiled.lanes import LANES, within
 
+_RADIX_BITS = 14
+_RADIX = 1 << _RADIX_BITS
+
 
 class Grid(NamedTuple):
     """Points and centres, each as padded columns in the order of their cells."""
@@ -18,6 +21,45 @@ class Grid(NamedTuple):
     cell: np.ndarray  # of each centre
     runs: np.ndarray  # for each cell, the (start, stop) ranges of the points in and around it
     limit: float  # on the squared distance of neighbours
+
+
+@jit
+def cell_order(keys: np.ndarray) -> np.ndarray:
+    """The order that sorts cell numbers. These are small, so a radix sort takes few passes."""
+    order, spare = np.empty(len(keys), np.int64), np.empty(len(keys), np.int64)
+    greatest = shift = 0
+    for i in range(len(keys)):
+        order[i], greatest = i, max(greatest, keys[i])
+    while greatest >> shift:
+        starts = np.zeros(_RADIX + 1, np.int64)
+        for key in keys:
+            starts[(key >> shift & _RADIX - 1) + 1] += 1
+        for digit in range(_RADIX):
+            starts[digit + 1] += starts[digit]
+        for i in order:
+            digit = keys[i] >> shift & _RADIX - 1
+            spare[starts[digit]] = i
+            starts[digit] += 1
+        order, spare, shift = spare, order, shift + _RADIX_BITS
+    return order
+
+
+@jit
+def runs_around(keys: np.ndarray, cells: np.ndarray, shifts: np.ndarray) -> tuple[np.ndarray, int]:
+    """The ranges of sorted `keys` within 1 of each shifted cell, and the most that a cell has."""
+    runs, room = np.empty((len(cells), len(shifts), 2), np.int32), 0
+    ends = np.zeros((len(shifts), 2), np.int64)
+    for cell in range(len(cells)):
+        size = 0
+        for run in range(len(shifts)):
+            for side in range(2):
+                end, bound = ends[run, side], cells[cell] + shifts[run] + 3 * side - 1
+                while end < len(keys) and keys[end] < bound:
+                    end += 1
+                runs[cell, run, side] = ends[run, side] = end
+            size += ends[run, 1] - ends[run, 0]
+        room = max(room, size)
+    return runs, room
 
 
 @leaf

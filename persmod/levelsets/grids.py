@@ -8,7 +8,7 @@ import math
 import numpy as np
 
 from persmod._compiled.lanes import LANES
-from persmod._compiled.neighbours import Grid, count_neighbours
+from persmod._compiled.neighbours import Grid, cell_order, count_neighbours, runs_around
 from persmod.errors import InputError, TooLargeError
 
 _AXES = 3  # more would mean visiting too many cells; the other coordinates are only compared
@@ -34,22 +34,17 @@ class Neighbourhoods:
         with np.errstate(over="ignore"):
             columns = np.ldexp(both.T, -exponent, order="C")
         keys, shifts = _cell_numbers(columns, self.reach)
-        self.order = np.argsort(keys[:n])
-        self.centre_order = self.order if centres is None else np.argsort(keys[n:])
+        self.order = cell_order(keys[:n])
+        self.centre_order = self.order if centres is None else cell_order(keys[n:])
         sorted_keys, padded = keys[self.order], _padded(columns[:, :n], self.order)
         own_keys, own = sorted_keys, padded
         if centres is not None:
             own_keys, own = keys[n:][self.centre_order], _padded(columns[:, n:], self.centre_order)
         fresh = np.concatenate([[True], own_keys[1:] != own_keys[:-1]])
-        cells = own_keys[fresh]
-        runs = np.empty((len(cells), len(shifts), 2), np.int32)
-        for run, shift in enumerate(shifts):
-            runs[:, run, 0] = np.searchsorted(sorted_keys, cells + (shift - 1))
-            runs[:, run, 1] = np.searchsorted(sorted_keys, cells + (shift + 2))
+        # No centre has more neighbours than `room`.
+        runs, self.room = runs_around(sorted_keys, own_keys[fresh], np.array(shifts))
         cell = np.cumsum(fresh, dtype=np.int32) - 1
         self.grid = Grid(padded, own, cell, runs, _largest_square(self.reach))
-        # No centre has more neighbours than this.
-        self.room = int((runs[:, :, 1] - runs[:, :, 0]).sum(axis=1).max())
 
     def mean_count(self) -> float:
         """The mean number of neighbours, from an even sample of the centres."""
