@@ -44,6 +44,7 @@ from persmod._progress import DONE
 ALL, COVERED, LAYER, REST = 0, 1, 2, 3
 # What `partner` returns for a simplex that is not matched with a coface.
 CRITICAL, MATCHED_DOWN = -1, -2
+_FLOOD_TRIES = 32
 
 
 class Sweep(NamedTuple):
@@ -55,6 +56,7 @@ class Sweep(NamedTuple):
     rows: np.ndarray
     nodes: np.ndarray  # one for each depth
     path: np.ndarray  # the ends of an edge, then the vertex added at each depth
+    largest: bool  # whether no larger critical simplices will be asked for
 
 
 class Past(NamedTuple):
@@ -145,6 +147,23 @@ def _next_layer(node: np.ndarray, rows: np.ndarray, past: Past | None) -> int:
 
 
 @leaf
+def _floods(node: np.ndarray, rows: np.ndarray, source: int) -> bool:
+    """Whether the neighbourhoods of a few vertices reached from `source` hold all the vertices."""
+    vertices, rest, tries = node[ALL], node[REST], _FLOOD_TRIES
+    if not subtract(vertices, rows[source], rest):
+        return True
+    for i in range(source >> 6, len(rest)):
+        word = vertices[i] & ~rest[i]
+        while word:
+            if not subtract(rest, rows[64 * i + lowest_bit(word)], rest):
+                return True
+            word, tries = word & (word - 1), tries - 1
+            if tries == 0:
+                return False
+    return False
+
+
+@leaf
 def _record(sweep: Sweep, time: int, found: np.ndarray, count: int) -> int:
     """Write the time and the vertices of the path, if there is room. Return the new count."""
     if count < len(found):
@@ -164,10 +183,14 @@ def _walk(
     while depth >= 0 and count <= len(found) and not beat(pulse, pulse[DONE]):
         node = nodes[depth]
         if fresh:
-            pivot = _pivot(node, rows, None)
+            # A connected graph has no critical vertex, whatever its pivot.
+            pivot = least(node[ALL])
+            done = sweep.largest and depth == len(path) - 3 and _floods(node, rows, pivot)
+            if not done:
+                pivot = _pivot(node, rows, None)
             if depth == 0:
                 pivots[time] = sweep.members[pivot]
-            if not subtract(node[ALL], rows[pivot], node[REST]):
+            if done or not subtract(node[ALL], rows[pivot], node[REST]):
                 depth, fresh = depth - 1, False
                 continue
         if depth == len(path) - 3:

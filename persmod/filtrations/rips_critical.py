@@ -24,10 +24,12 @@ class Matching:
     """The Morse matching of `persmod._compiled.rips_matching` on the cliques of a graph.
 
     A dense graph is swept whole, each core taking stretches of its edges. A sparse one is swept
-    patch by patch, so that sets of vertices stay a few words long.
+    patch by patch, so that sets of vertices stay a few words long. No critical simplex with more
+    than `largest` vertices will be asked for.
     """
 
-    def __init__(self, graph: Graph) -> None:
+    def __init__(self, graph: Graph, largest: int) -> None:
+        self._largest = largest
         self.graph, self._n, m = graph, len(graph.starts) - 1, len(graph.edges)
         self._pivots, self._unsettled = np.full(m, -1, np.int32), np.ones(m, bool)
         self._dense = len(graph.neighbours) == 0
@@ -124,7 +126,7 @@ class Matching:
 
     def _whole_sweep(self, size: int) -> Sweep:
         members, times = np.arange(self._n, dtype=np.int32), np.empty(0, np.int32)
-        return _sweep(members, self.graph.edges, times, size)
+        return _sweep(members, self.graph.edges, times, size, size == self._largest)
 
     def _patch_sweep(self, label: int, size: int, stop: int, local: np.ndarray) -> Sweep:
         members, starts = self._patches[label], self.graph.starts
@@ -133,17 +135,19 @@ class Matching:
         keys.sort()
         edges = keys.astype(np.uint32).view(np.uint16).astype(np.int32).reshape(-1, 2)
         times = np.where(keys & 2**32, keys >> 33, -1).astype(np.int32)
-        return _sweep(members, edges, times, size)
+        return _sweep(members, edges, times, size, size == self._largest)
 
 
 def _empty_sets(count: int, vertices: int) -> np.ndarray:
     return np.zeros((count, -(-vertices // 64)), np.int64)
 
 
-def _sweep(members: np.ndarray, edges: np.ndarray, times: np.ndarray, size: int) -> Sweep:
+def _sweep(
+    members: np.ndarray, edges: np.ndarray, times: np.ndarray, size: int, largest: bool
+) -> Sweep:
     sets = _empty_sets(len(members) + 4 * size, len(members))
     rows, nodes = sets[: len(members)], sets[len(members) :].reshape(size, 4, -1)
-    return Sweep(members, edges, times, rows, nodes, np.empty(size, np.int64))
+    return Sweep(members, edges, times, rows, nodes, np.empty(size, np.int64), largest)
 
 
 class _Found:

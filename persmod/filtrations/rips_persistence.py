@@ -55,7 +55,7 @@ def rips_pairs(distances: Distances, threshold: float, max_degree: int, p: int) 
 
 
 def _pairs(edges: OrderedEdges, max_degree: int, p: int) -> dict[int, Pairs]:
-    matching, m = Matching(edges.graph), len(edges.graph.edges)
+    matching, m = Matching(edges.graph, max_degree + 2), len(edges.graph.edges)
     critical = matching.critical(2, 0, m)
     ends, lengths = np.sort(edges.points[critical[:, 1:]]), edges.lengths(critical[:, 0])
     components, loops = _components(len(edges.points), ends, lengths)
@@ -80,13 +80,15 @@ def _pairs_from_short_edges(
 
     Components merge and loops are born only at edges that enter with no triangle.
     """
+    sample = np.sort(distances.lengths[:: len(distances.lengths) // _SAMPLE | 1])
+    if threshold < sample[len(sample) // 16]:  # few edges will enter anyway
+        return None
     lone = lone_edges(distances, threshold)
     if lone is None:
         return None
     components, loops = _components(distances.n, distances.ends(lone), distances.lengths[lone])
     if max_degree == 0 or not loops.any():
         return {0: components}
-    sample = np.sort(distances.lengths[:: len(distances.lengths) // _SAMPLE | 1])
     born = np.searchsorted(sample, distances.lengths[lone[loops][-1]], side="right")
     # A guess at the last death. If it is wrong, the caller starts again with every edge.
     enough = born + min(2 * born, len(sample) // 16) + len(sample) // 64

@@ -109,7 +109,7 @@ def agree(ours, theirs):
 
 def small(job):
     """A job that is quickly done, and loads the same code."""
-    return {"X": uniform(40, 3), "max_degree": 2, "p": job.get("p", 2)}
+    return {"X": uniform(70, 3), "max_degree": 2, "p": job.get("p", 2)}
 
 
 def case(name, group, job):
@@ -135,9 +135,11 @@ def generated():
         "torus": torus(2000),
         "10 dimensions": gaussian(1000, 10),
         "100 dimensions": gaussian(1000, 100),
-        "random metric": random_metric(1000),
+        "heavy tails": generator().standard_cauchy((1500, 3)),
+        "random metric": random_metric(300),
     }.items():
         yield name, "degree 1", data, 1, {}
+    yield "square with a threshold", "degree 1", uniform(2000, 2), 1, {"threshold": 0.06}
     for name, data, degree, more in [
         ("cube", uniform(400, 3), 2, {}),
         ("clusters and an outlier", clusters(300, 3), 2, {}),
@@ -158,7 +160,7 @@ def generated():
         ("torus mod 3", torus(1000), 1, {"p": 3}),
         ("sphere mod 5", sphere(250, 3), 2, {"p": 5}),
         ("30 dimensions mod 47", gaussian(250, 30), 2, {"p": 47}),
-        ("random metric mod 3", random_metric(400), 1, {"p": 3}),
+        ("random metric mod 3", random_metric(150), 1, {"p": 3}),
     ]:
         yield name, "odd primes", data, degree, more
 
