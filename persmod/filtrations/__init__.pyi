@@ -1,8 +1,13 @@
 from .cech_complex import cech as cech
+from .cells import PersistencePair as PersistencePair
 from .contract import FilteredComplex as FilteredComplex
 from .cubes import cubical as cubical
 from .explicit import Filtration as Filtration
 from .explicit import lower_star as lower_star
 from .explicit import upper_star as upper_star
 from .inclusions import FiltrationInclusion as FiltrationInclusion
+from .interleavings import cech_rips_interleaving as cech_rips_interleaving
+from .interleavings import induced_interleaving as induced_interleaving
+from .persistent_homology import induced_morphism as induced_morphism
 from .rips_complex import rips as rips
+from .zigzags import homology_zigzag as homology_zigzag

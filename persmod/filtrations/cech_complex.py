@@ -11,9 +11,11 @@ from persmod._display import plural
 from persmod._inputs import as_choice, as_count, as_points, as_real
 from persmod.errors import InputError
 from persmod.filtrations.cech_radii import (
+    Layers,
     all_simplices,
     central_radii,
     expected_simplices,
+    loop_layers,
     near_simplices,
     with_radii,
 )
@@ -90,31 +92,48 @@ class Cech(FilteredComplex):
         return f"Čech filtration of {plural(len(self._points), 'point')}"
 
     def _model(self, degree: int, until: float) -> OrderedComplex:
-        """The Delaunay triangulation where it is smaller (Bauer and Edelsbrunner, 2017)."""
+        """The subcomplex that is found soonest, by a rough count in listed simplices."""
         n, d = self._points.shape
         degree = min(degree, d - 1)  # a union of balls has no homology above that
-        if not is_small(self._count(degree + 1)):
-            from persmod.filtrations.triangulation import CELLS_PER_POINT
+        if is_small(self._count(degree + 1)):
+            return self._complex(degree, until)
 
-            if d in CELLS_PER_POINT:
-                listed = expected_simplices(self._scaled, degree + 1, self._radius(until))
-                if listed > 2 * d * n * CELLS_PER_POINT[d]:
-                    return self._delaunay(degree, until)
-        return self._complex(degree, until)
+        from persmod.filtrations.triangulation import CELLS_PER_POINT
+
+        costs = {
+            self._complex: expected_simplices(self._scaled, degree + 1, self._radius(until)),
+            self._delaunay: 2 * d * n * CELLS_PER_POINT.get(d, math.inf),
+            self._loops: n**2 * (1 + n / 500) if degree == 1 else math.inf,
+        }
+        return min(costs, key=costs.__getitem__)(degree, until)
 
     def _delaunay(self, degree: int, until: float) -> OrderedComplex:
+        """The Delaunay triangulation (Bauer and Edelsbrunner, 2017)."""
         from persmod.filtrations.triangulation import delaunay_cells, inner_layers, spatial_order
 
-        order = spatial_order(self._points).astype(np.int32)
+        order = spatial_order(self._points)
         top_cells = delaunay_cells(self._points.take(order, axis=0))
-        layers, scaled = inner_layers(top_cells, degree + 1), self._scaled.take(order, axis=0)
-        cells = with_radii(len(order), layers, lambda rows: central_radii(scaled, rows))
         # Of repeated points, all but the one in the triangulation are put off for ever.
-        cells[0].values[:] = math.inf
-        cells[0].values[top_cells[top_cells >= 0]] = 0
-        cells = [self._valued(Cells(order.take(rows), radii)) for rows, radii in cells]
-        cells, faces = in_order(cells, [layer.faces for layer in layers], until)
+        entries = np.full(len(order), math.inf)
+        entries[top_cells[top_cells >= 0]] = 0
+        cells, faces = self._entering(order, inner_layers(top_cells, degree + 1), until, entries)
         return OrderedComplex(cells, faces, degree, embedded=len(faces) == self._points.shape[1])
+
+    def _loops(self, degree: int, until: float) -> OrderedComplex:
+        """All edges, and the few triangles that degree 1 depends on."""
+        distinct = np.unique(self._points, axis=0, return_index=True)[1]
+        layers = loop_layers(self._scaled[distinct], self._radius(until))
+        return OrderedComplex(*self._entering(distinct, layers, until, 0), degree)
+
+    def _entering(
+        self, vertices: np.ndarray, layers: Layers, until: float, entries: Any
+    ) -> tuple[list[Cells], list[np.ndarray]]:
+        """The cells and facets, `in_order`, of a complex on some points that have these entries."""
+        scaled, names = self._scaled.take(vertices, axis=0), vertices.astype(np.int32)
+        cells = with_radii(len(names), layers, lambda rows: central_radii(scaled, rows))
+        cells[0].values[:] = entries
+        cells = [self._valued(Cells(names.take(rows), radii)) for rows, radii in cells]
+        return in_order(cells, [faces for _, faces in layers], until)
 
     def _count(self, top: int) -> float:
         """The number of simplices up to dimension `top`, with no threshold."""

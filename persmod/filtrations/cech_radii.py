@@ -11,22 +11,19 @@ import math
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from itertools import combinations
-from operator import mul, sub
-from typing import Any
 
 import numpy as np
 
 from persmod._memory import require_memory
 from persmod._progress import run_chunks
-from persmod.algebra.echelon import Echelon
-from persmod.algebra.fields import QQ
 from persmod.filtrations.cells import Cells
 from persmod.filtrations.faces import faces_of
+from persmod.filtrations.pairing import stable_order
 
 # Leaving out a vertex of so small a weight changes the radius by its square: by less than rounding.
 LEAST_WEIGHT = 1e-8
 _ADVICE = "set a lower threshold or max_degree, or take fewer points"
-_BYTES_PER_EDGE = 80
+_BYTES_PER_EDGE, _BYTES_PER_TRIANGLE = 80, 120
 _SAMPLE = 32
 
 # The simplices of one dimension above 0: their vertices, and their facets.
@@ -72,6 +69,32 @@ def near_simplices(points: np.ndarray, top: int, radius: float) -> list[Cells]:
     return with_radii(n, rising, lambda simplices: central_radii(points, simplices))
 
 
+def loop_layers(points: np.ndarray, radius: float) -> Layers:
+    """The edges of distinct points within `radius`, and only the triangles that loops need."""
+    from scipy.spatial.distance import pdist, squareform
+
+    from persmod._compiled.triangles import needed_triangles
+
+    n, job = len(points), f"a Čech complex on {len(points):,} points"
+    require_memory(n * n * _BYTES_PER_EDGE, job, _ADVICE)
+    lengths = pdist(points, "sqeuclidean")
+    order = stable_order(lengths)[: np.count_nonzero(np.sqrt(lengths) <= 2 * radius * (1 + 1e-9))]
+    edges = np.column_stack(np.triu_indices(n, 1)).astype(np.int32).take(order, axis=0)
+    number, squares = np.full((n, n), len(edges), np.int32), squareform(lengths)
+    number[edges[:, 0], edges[:, 1]] = number[edges[:, 1], edges[:, 0]] = np.arange(len(edges))
+
+    def ending_with(chosen: np.ndarray) -> np.ndarray:
+        arguments = len(chosen), 2**28 // n**2 + 1, needed_triangles, squares, number, chosen
+        return np.concatenate(run_chunks("finding empty balls", *arguments)).reshape(-1, 3)
+
+    step = len(edges) // _SAMPLE**2 + 1
+    size = len(ending_with(edges[::step].copy())) * step
+    require_memory(size * _BYTES_PER_TRIANGLE, f"{job}, with about {size:,} triangles,", _ADVICE)
+    triangles = np.sort(ending_with(edges), axis=1)
+    faces = number[triangles[:, [1, 0, 0]], triangles[:, [2, 2, 1]]]
+    return [(edges, np.ascontiguousarray(edges[:, ::-1])), (triangles, faces)]
+
+
 def expected_simplices(points: np.ndarray, top: int, radius: float) -> float:
     """About how many `near_simplices` there are at most, from the neighbours of a few points."""
     degrees = [len(points) - 1]
@@ -94,29 +117,35 @@ def central_radii(points: np.ndarray, simplices: np.ndarray) -> np.ndarray:
 
 
 def _exact_central_radii(points: np.ndarray, simplices: np.ndarray) -> np.ndarray:
-    corners = points[simplices]
-    if simplices.shape[1] == 2:  # rounded as in the Rips complex
-        return np.sqrt(np.cumsum((corners[:, 0] - corners[:, 1]) ** 2, axis=1)[:, -1]) / 2
-    radii = np.zeros(len(simplices))
-    if simplices.shape[1] <= points.shape[1] + 1:
-        exact = [[int(x) if x.is_integer() else Fraction(x) for x in p] for p in points.tolist()]
-        for i, simplex in enumerate(simplices.tolist()):
-            radii[i] = _central_radius([exact[vertex] for vertex in simplex])
-    return radii
-
-
-def _central_radius(corners: list[list[Any]]) -> float:
     """The centre is the sum of w[i] * side[i], where 2 * gram * w is the diagonal of `gram`."""
-    sides = [list(map(sub, corner, corners[0])) for corner in corners[1:]]
-    gram = [[sum(map(mul, a, b)) for b in sides] for a in sides]
-    squares = [row[i] for i, row in enumerate(gram)]
-    if len(sides) == 2 and not 0 < gram[0][1] < min(squares):  # a quick way out: it is not acute
-        return 0.0
-    system = Echelon(QQ, ({j: 2 * x for j, x in enumerate(row) if x} for row in gram))
-    if len(system.pivots) < len(sides):
-        return 0.0
-    solution = system.solve(dict(enumerate(squares))) or {}
-    weights = [solution.get(i, 0) for i in range(len(sides))]
-    if min(*weights, 1 - sum(weights)) <= LEAST_WEIGHT:
-        return 0.0
-    return math.sqrt(sum(map(mul, weights, squares)) / 2)
+    size, radii = simplices.shape[1] - 1, np.zeros(len(simplices))
+    if size == 1:  # rounded as in the Rips complex
+        sides = points[simplices[:, 0]] - points[simplices[:, 1]]
+        return np.sqrt(np.cumsum(sides**2, axis=1)[:, -1]) / 2
+    if size > points.shape[1]:
+        return radii
+    squares, unit = _whole_squares(points)
+    first, others = simplices[:, :1, None], simplices[:, 1:, None]
+    lengths = squares[first, others]
+    twice_gram = lengths + lengths.mT - squares[others, others.mT]
+    system, determinant = np.concatenate([twice_gram, lengths], axis=2), 1
+    for i in range(size):  # Gauss-Jordan elimination in which every division is exact (Bareiss)
+        row = system[:, [i]]
+        system = (row[:, :, [i]] * system - system[:, :, [i]] * row) // determinant
+        system[:, [i]] = row
+        determinant = np.maximum(row[:, :, [i]], 1)  # a flat simplex gets a weight of 0
+    weights, whole = system[:, :, -1], system[:, -1, -2]
+    least = np.minimum(weights.min(axis=1), whole - weights.sum(axis=1))
+    central = least * round(1 / LEAST_WEIGHT) > whole
+    variances = (weights * lengths[:, :, 0]).sum(axis=1)[central] * unit.numerator**2
+    radii[central] = variances / (2 * whole[central] * unit.denominator**2)
+    return np.sqrt(radii)
+
+
+def _whole_squares(points: np.ndarray) -> tuple[np.ndarray, Fraction]:
+    """The squared distances as Python ints, and the length that they are measured in."""
+    ratios = [x.as_integer_ratio() for x in points.ravel().tolist()]
+    top, bottom = math.gcd(*(a for a, _ in ratios)) or 1, max(b for _, b in ratios)
+    whole = np.array([a // top * (bottom // b) for a, b in ratios], object).reshape(points.shape)
+    products = whole @ whole.T
+    return products.diagonal() + products.diagonal()[:, None] - 2 * products, Fraction(top, bottom)

@@ -4,19 +4,19 @@ from __future__ import annotations
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
-from fractions import Fraction
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from persmod._inputs import as_count, as_exact, as_real
+from persmod._inputs import as_count
 from persmod._memory import require_memory
 from persmod.algebra.fields import GF, Column, Field, as_field
 from persmod.algebra.matrix import Matrix
 from persmod.barcodes.barcode import Barcode
 from persmod.errors import InputError, TooLargeError
 from persmod.filtrations.cells import Cells, Pairs, PersistencePair, is_small
+from persmod.filtrations.course import Course
 from persmod.filtrations.ordered import MOST_SHOWN, OrderedComplex
 from persmod.filtrations.pairing import boundary_columns, compiles, positions
 from persmod.topology.complexes import SimplicialComplex
@@ -32,7 +32,7 @@ GF2 = GF(2)
 _BYTES_PER_TUPLE_ENTRY = 100
 
 
-class FilteredComplex(ABC):
+class FilteredComplex(Course, ABC):
     """A complex that grows as a value rises (`direction` is "up") or falls ("down").
 
     Its homology is known in the degrees up to `max_degree`, and as far as `threshold` if that is
@@ -45,31 +45,14 @@ class FilteredComplex(ABC):
     (True, 'up', 'radius', 1)
     """
 
-    direction: str
     max_degree: int
-    scale: str | None
-    threshold: float | None
 
     # Whether there is no homology above `max_degree`, rather than none that is known.
     _complete = False
-    # A bar shorter than this fraction of its birth comes from the rounding of computed values.
-    _resolution = 0.0
-    # The numbers that some values stand for, where a float falls short of them.
-    _exact: Mapping[float, Fraction] = {}
 
-    def __init__(
-        self,
-        *,
-        max_degree: int,
-        direction: str = "up",
-        scale: str | None = None,
-        threshold: float | None = None,
-    ) -> None:
-        vars(self).update(
-            max_degree=max_degree, direction=direction, scale=scale, threshold=threshold
-        )
-        self._sign = 1 if direction == "up" else -1
-        self._end = self._sign * math.inf if threshold is None else threshold
+    def __init__(self, *, max_degree: int, **course: Any) -> None:
+        super().__init__(**course)
+        vars(self).update(max_degree=max_degree)
 
     # Each kind provides these three.
 
@@ -280,24 +263,6 @@ class FilteredComplex(ABC):
         ends = self._sign * np.concatenate(list(bars.values()))
         return self._sign * float(ends[np.isfinite(ends)].max())
 
-    def _cut(self, value: float) -> float:
-        """`value`, or the threshold if that comes first."""
-        return self._sign * min(self._sign * value, self._sign * self._end)
-
-    def _as_level(self, t: Any) -> float:
-        """The last float value that has been reached at `t`."""
-        level = as_real(t, "t", finite=False)
-        if self._cut(level) != level:
-            raise InputError(
-                f"the filtration is cut off at {self.threshold}, so nothing is known at {t}: "
-                "build it again with a threshold past that"
-            )
-        if math.isfinite(level):
-            stands_for = self._exact.get(level) or as_exact(level, "t")
-            if self._sign * as_exact(t, "t") < self._sign * stands_for:
-                return math.nextafter(level, -self._sign * math.inf)
-        return level
-
     def _as_degree(self, degree: Any) -> int:
         degree = as_count(degree, "degree")
         if degree > self.max_degree and not self._complete:
@@ -306,15 +271,6 @@ class FilteredComplex(ABC):
                 f"build it again with max_degree={degree}"
             )
         return degree
-
-    def _resolved(self, bars: np.ndarray) -> np.ndarray:
-        """Which bars are longer than rounding."""
-        return self._sign * bars[:, 1] > self._sign * bars[:, 0] * (1 + self._resolution)
-
-    def _exactly(self, bars: np.ndarray) -> Any:
-        if not self._exact:
-            return bars
-        return [[self._exact.get(end, end) for end in bar] for bar in bars.tolist()]
 
     def _simplices(self, rows: np.ndarray) -> list[Cell]:
         return list(zip(*map(self._labels, rows.T), strict=True))
@@ -357,11 +313,6 @@ class FilteredComplex(ABC):
 
     def __hash__(self) -> int:
         return hash(self._key())
-
-    def __setattr__(self, name: str, value: Any) -> None:
-        if not name.startswith("_"):
-            raise AttributeError(f"a filtration is immutable: cannot set {name!r}")
-        super().__setattr__(name, value)
 
     def _title(self) -> str:
         return type(self).__name__

@@ -12,7 +12,7 @@ from persmod._inputs import as_choice, as_count, as_floats
 from persmod._memory import require_memory
 from persmod.algebra.fields import Field
 from persmod.errors import InputError, TooLargeError
-from persmod.filtrations.cells import Cells, Pairs
+from persmod.filtrations.cells import Cells, Pairs, is_small
 from persmod.filtrations.contract import Cell, FilteredComplex
 from persmod.filtrations.grids import cube_layers, doubled, long_axes, triangulated
 from persmod.filtrations.ordered import OrderedComplex
@@ -102,7 +102,8 @@ class Cubical(FilteredComplex):
         cells, faces = cube_layers(ranks, degree + 1, last)
         levels = self._sign * levels + 0.0
         cells = [Cells(rows, levels.take(rank)) for rows, rank in cells]
-        return OrderedComplex(cells, faces, degree, self._sign, len(faces) == self._dimension)
+        embedded = len(faces) == self._dimension and not is_small(self._size())
+        return OrderedComplex(cells, faces, degree, self._sign, embedded)
 
     def _pairs(self, p: int) -> dict[int, Pairs]:
         if not self._has_gradient:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -18,6 +18,9 @@ from persmod.filtrations.contract import GF2, FilteredComplex
 from persmod.filtrations.faces import faces_of
 from persmod.filtrations.ordered import OrderedComplex
 from persmod.filtrations.subcomplexes import Subcomplex
+
+if TYPE_CHECKING:
+    from persmod.modules import ModuleMorphism
 
 
 @dataclass(frozen=True)
@@ -81,6 +84,18 @@ class FiltrationInclusion:
         array([[1., 2.]])
         """
         return self._barcode(Subcomplex.cokernel, field)
+
+    def induced(self, degree: int, field: Any = GF2) -> ModuleMorphism:
+        """The morphism from the source's persistence module in one degree to the target's.
+
+        >>> import persmod as pm
+        >>> f = pm.FiltrationInclusion(pm.cubical([0, 5, 2]), pm.cubical([0, 5, 1]))
+        >>> f.induced(0).cokernel().barcode()[0]
+        array([[1., 2.]])
+        """
+        from persmod.filtrations.persistent_homology import induced_morphism
+
+        return induced_morphism(self.source, self.target, degree, field)
 
     @property
     def _max_degree(self) -> int:

@@ -34,11 +34,13 @@ def persistence_pairs(
     """The pairing of a filtered complex.
 
     `embedded` promises that it lies in a Euclidean space of its own dimension, `len(faces)`.
+    Such a complex goes the compiled way whatever its size.
     """
     pairs = []
     counts = [n, *map(len, faces), 0]
     top, dual = len(faces) - 1, None
-    if embedded and 0 < top <= max_degree and not is_small(sum(counts)):
+    deaths = _compiled_deaths if embedded else _deaths
+    if embedded and 0 < top <= max_degree:
         dual = _deaths_by_duality(faces[top], counts[top])
     destroyer = np.zeros(n, bool)
     for degree in range(min(max_degree, len(faces)) + 1):
@@ -49,9 +51,9 @@ def persistence_pairs(
         elif dual is not None and degree == top - 1 > 0:
             # A cell that is known to create a class ends none.
             rest = np.append(np.flatnonzero(dual < 0), -1)
-            death = rest[_deaths(faces[degree].take(rest[:-1], axis=0), destroyer, p)]
+            death = rest[deaths(faces[degree].take(rest[:-1], axis=0), destroyer, p)]
         else:
-            death = _deaths(faces[degree], destroyer, p)
+            death = deaths(faces[degree], destroyer, p)
         creators = np.flatnonzero(~destroyer)
         pairs.append((creators, death[creators]))
         destroyer = np.zeros(counts[degree + 1], bool)
@@ -134,10 +136,15 @@ def _deaths(faces: np.ndarray, cleared: np.ndarray, p: int) -> np.ndarray:
     Reducing the coboundary backwards gives the same pairs, and can skip the `cleared` facets,
     which ended a class a degree below.
     """
+    small = is_small(len(cleared) + len(faces))
+    return (_exact_deaths if small else _compiled_deaths)(faces, cleared, p)
+
+
+def _compiled_deaths(faces: np.ndarray, cleared: np.ndarray, p: int) -> np.ndarray:
     n, n_above = len(cleared), len(faces)
     is_graph = faces.shape[1] == 2
-    if is_small(n + n_above) or not (is_graph or compiles(p)):
-        return _exact_deaths(faces, cleared, GF(p) if p else QQ)
+    if not (is_graph or compiles(p)):
+        return _exact_deaths(faces, cleared, p)
 
     from persmod._compiled.components import elder_merges
     from persmod._compiled.reduction import coboundary, column_pivots
@@ -149,7 +156,8 @@ def _deaths(faces: np.ndarray, cleared: np.ndarray, p: int) -> np.ndarray:
     return np.where(pivots < 0, -1, n_above - 1 - pivots)
 
 
-def _exact_deaths(faces: np.ndarray, cleared: np.ndarray, field: Field) -> np.ndarray:
+def _exact_deaths(faces: np.ndarray, cleared: np.ndarray, p: int) -> np.ndarray:
+    field = GF(p) if p else QQ
     _require_exact_room(faces, field)
     # Rows are negated, so that the last row of a column is its earliest cofacet.
     columns: list[Column] = [{} for _ in cleared]

@@ -30,9 +30,9 @@ def filtrations(
 
     >>> from hypothesis import find
     >>> from persmod import strategies
-    >>> F = find(strategies.filtrations(), lambda F: len(F.barcode()[1]) > 0)
-    >>> F.barcode().degrees
-    (0, 1)
+    >>> F = find(strategies.filtrations(max_dim=1), lambda F: len(F.barcode()[1]) > 0)
+    >>> F.complex.dim
+    1
     """
     K = draw(simplicial_complexes(max_vertices=max_vertices, max_dim=max_dim))
     return _directed(draw, direction, _delayed(draw, dict.fromkeys(K, 0), max_delay))[0]

@@ -20,7 +20,7 @@ def on_sphere(rng, n, d):
 CLOUDS = {
     "uniform": lambda rng, n, d: rng.random((n, d)),
     "sphere": on_sphere,
-    "lattice": lambda rng, n, d: rng.integers(round(n ** (1 / d)), size=(n, d)),
+    "lattice": lambda rng, n, d: rng.integers(max(round(n ** (1 / d)), 2), size=(n, d)),
     "lattice of tenths": lambda rng, n, d: CLOUDS["lattice"](rng, n, d) / 10 + 0.1,
     "rounded": lambda rng, n, d: rng.normal(size=(n, d)).round(1),
     "flat": lambda rng, n, d: rng.integers(30, size=(n, d - 1)) @ rng.integers(1, 4, (d - 1, d)),
@@ -51,12 +51,21 @@ def test_a_threshold_only_cuts_the_barcode_off(n, d):
         oracles.assert_same_bars(pm.cech(X, max_degree=2, threshold=cut).barcode(), B.truncate(cut))
 
 
-@pytest.mark.parametrize("d", [2, 3])
-def test_cycles_and_pairs_of_a_large_cloud_lie_in_the_cech_complex(d):
-    F = pm.cech(np.random.default_rng(0).random((60, d)), max_degree=d - 1)
-    pair, cycle = max(F.cycles(d - 1, pm.QQ).items(), key=lambda x: x[0].death - x[0].birth)
-    assert F.at(pair.birth).homology(d - 1).bounding_chain(cycle) is None
-    assert F.at(pair.death).homology(d - 1).bounding_chain(cycle) is not None
+@pytest.mark.parametrize("cloud", CLOUDS)
+def test_loops_in_high_dimensions_are_those_of_the_whole_complex(cloud):
+    F = pm.cech(CLOUDS[cloud](np.random.default_rng(0), 26, 7))
+    expected = oracles.bars(F.cells(), oracles.simplex_facets, 1, 3)
+    oracles.assert_same_bars(
+        long_bars(F.barcode(pm.GF(3))), long_bars(b for b in expected if b[0] < 2)
+    )
+
+
+@pytest.mark.parametrize(("n", "d", "k"), [(60, 2, 1), (60, 3, 2), (22, 8, 1)])
+def test_cycles_and_pairs_of_a_large_cloud_lie_in_the_cech_complex(n, d, k):
+    F = pm.cech(np.random.default_rng(0).random((n, d)), max_degree=k)
+    pair, cycle = max(F.cycles(k, pm.QQ).items(), key=lambda x: x[0].death - x[0].birth)
+    assert F.at(pair.birth).homology(k).bounding_chain(cycle) is None
+    assert F.at(pair.death).homology(k).bounding_chain(cycle) is not None
     assert pair.death_simplex in F.at(pair.death)
     assert pair.death_simplex not in F.at(pair.death * (1 - 1e-9))
 

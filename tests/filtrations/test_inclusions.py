@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 
 import persmod as pm
 from persmod import strategies
-from persmod.strategies._filtrations import filtration_inclusions
 from tests.filtrations import oracles
 
 
@@ -30,12 +29,21 @@ def assert_ranks_are_those_of_the_maps(F, G, field, levels):
 
 @pytest.mark.parametrize("way", ["explicit", "compiled"])
 @settings(max_examples=40)
-@given(f=filtration_inclusions(max_delay=1), field=strategies.fields())
+@given(f=strategies.filtration_inclusions(max_delay=1), field=strategies.fields())
 def test_barcodes_have_the_ranks_of_the_induced_maps(way, f, field):
     levels = sorted({*f.source.critical_values, *f.target.critical_values})
     with oracles.way(way):
         course = levels if f.source.direction == "up" else levels[::-1]
         assert_ranks_are_those_of_the_maps(f.source, f.target, field, course)
+
+
+@settings(max_examples=20)
+@given(strategies.filtration_inclusions(), strategies.fields(), st.integers(0, 1))
+def test_barcodes_are_those_of_the_induced_morphism(f, field, k):
+    g = f.induced(k, field)
+    assert g.image().barcode().exact(k) == f.image_barcode(field).exact(k)
+    assert g.kernel().barcode().exact(k) == f.kernel_barcode(field).exact(k)
+    assert g.cokernel().barcode().exact(k) == f.cokernel_barcode(field).exact(k)
 
 
 @pytest.mark.parametrize("cut", [None, 0.33])
