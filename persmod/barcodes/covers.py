@@ -11,7 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from persmod.barcodes.costs import all_moves, tolls
+from persmod.barcodes.costs import all_moves, moves, tolls
+from persmod.barcodes.matchings import left_over
 
 FEW_PAIRS = 10_000  # up to this many pairs of bars, nothing compiled is loaded
 
@@ -96,16 +97,39 @@ def tightest_in_table(
     return radius, _merge(forth, back)
 
 
+def _has_cost_in(a: np.ndarray, b: np.ndarray, low: int, high: int) -> bool:
+    """Whether half a length, or the gap between two births or two deaths, is in [low, high)."""
+    halves = np.concatenate([bars[:, 1] - bars[:, 0] for bars in (a, b)]) // 2
+    first, second = np.sort(a.T), np.sort(b.T)
+    return bool(((low <= halves) & (halves < high)).any()) or any(
+        (np.searchsorted(y, x + low) < np.searchsorted(y, x + high)).any()
+        for x, y in zip([*first, *second], [*second, *first], strict=True)
+    )
+
+
+def _tightest_exactly(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """As `tightest`, for Fractions and the sup norm."""
+    # In units of half the common denominator every cost is an integer.
+    unit = 2 * math.lcm(*{end.denominator for end in (*a.flat, *b.flat)})
+    a, b = (bars * unit // 1 for bars in (a, b))
+    size = 1 << max(abs(a).max(), abs(b).max()).bit_length()
+    partners = tightest((a / size).astype(np.float64), (b / size).astype(np.float64), math.inf)
+    if size <= 2**52:
+        return partners
+    # Rounding can hide a better matching only if some cost is just below that of this one.
+    first, second = ((bars[:, 1] - bars[:, 0]) // 2 for bars in (a, b))
+    paired = partners >= 0
+    left = [*first[~paired], *second[left_over(partners, len(b))]]
+    cost = max([*moves(a[paired], b[partners[paired]], math.inf), *left])
+    if _has_cost_in(a, b, max(cost - (size >> 49), 0), cost):
+        return tightest_in_table(all_moves(a, b, math.inf), first, second)[1]
+    return partners
+
+
 def tightest(a: np.ndarray, b: np.ndarray, ground: float) -> np.ndarray:
     """The partner in `b` of each bar of `a`, or -1, such that the largest cost is least."""
     if a.dtype == object:
-        # In units of half the common denominator every cost is an integer.
-        unit = 2 * math.lcm(*{end.denominator for end in (*a.flat, *b.flat)})
-        a, b = (bars * unit // 1 for bars in (a, b))
-        if max(abs(a).max(), abs(b).max()) >= 2**52:
-            halves = ((bars[:, 1] - bars[:, 0]) // 2 for bars in (a, b))
-            return tightest_in_table(all_moves(a, b, ground), *halves)[1]
-        a, b = a.astype(np.float64), b.astype(np.float64)
+        return _tightest_exactly(a, b)
     if len(a) * len(b) <= FEW_PAIRS or ground != math.inf:
         return tightest_in_table(all_moves(a, b, ground), tolls(a, ground), tolls(b, ground))[1]
     from persmod._compiled.bottleneck import cover

@@ -39,7 +39,7 @@ class Intervals:
     fractions: tuple[tuple[End, End], ...] | None = None
 
     def __post_init__(self) -> None:
-        self.floats.flags.writeable = False
+        self.floats.setflags(write=False)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Intervals, (self.floats, self.fractions)
@@ -108,17 +108,30 @@ def as_rows(bars: Any, sign: int, name: str) -> np.ndarray:
     return ends
 
 
+def _in_order(rows: np.ndarray, sign: int) -> np.ndarray:
+    """Upward float rows of positive length, sorted and given back their sign."""
+    # Complex numbers sort as pairs do, and a stable sort is quick on rows already in order.
+    rows.view(np.complex128).sort(axis=0, kind="stable")
+    return rows + 0.0 if sign > 0 else 0.0 - rows  # either clears -0.0
+
+
 def as_intervals(bars: Any, sign: int, name: str) -> Intervals:
     """The `as_rows` of positive length, sorted."""
+    if type(bars) is np.ndarray and bars.dtype == np.float64 and bars.shape[1:] == (2,):
+        if not len(bars):
+            return NO_BARS
+        # What a computation hands over needs only one test: each row has a positive length.
+        upward = bars if sign > 0 else -bars
+        kept = upward.compress(upward[:, BIRTH] < upward[:, DEATH], axis=0)
+        if len(kept) == len(bars) and math.isfinite((rows := _in_order(kept, sign))[0, BIRTH]):
+            return Intervals(rows)
     ends = as_rows(bars, sign, name)
-    kept = ends[ends[:, BIRTH] != ends[:, DEATH]]
+    kept = ends.compress(ends[:, BIRTH] != ends[:, DEATH], axis=0)
     if kept.dtype != object:
-        # Complex numbers sort as pairs do, and a stable sort is quick on rows already in order.
-        pairs = np.sort((sign * kept).view(np.complex128), axis=0, kind="stable")
-        return Intervals(sign * pairs.view(np.float64) + 0.0)  # adding zero clears -0.0
-    rows = tuple(sorted(map(tuple, kept), reverse=sign < 0))
-    needed = any(isinstance(simplest(end), Fraction) for row in rows for end in row)
-    return Intervals(np.array(rows, np.float64).reshape(-1, 2), rows if needed else None)
+        return Intervals(_in_order(sign * kept, sign))
+    exact = tuple(sorted(map(tuple, kept), reverse=sign < 0))
+    needed = any(isinstance(simplest(end), Fraction) for row in exact for end in row)
+    return Intervals(np.array(exact, np.float64).reshape(-1, 2), exact if needed else None)
 
 
 def _exact_ends(bars: Any, floats: np.ndarray) -> np.ndarray | None:

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import csv
 import io
+import math
 import re
+from array import array
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -16,10 +18,20 @@ from persmod.errors import InputError
 Row = tuple[str, ...]
 
 SAMPLE = 1000  # the rows from which a file's layout is learnt
-MISSING = frozenset(["", "na", "n/a", "#n/a", "nan", "null", "none", "-", "?", "."])
+_ERRORS = r"#(?:DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!)"  # what a spreadsheet leaves in a cell
+_MISSING = re.compile(rf"|na|n/a|nan|null|none|[-?.]|{_ERRORS}", re.I)
+COMMENT = re.compile(rf"(?!{_ERRORS})#.*")
 
 _SEPARATORS = ("\t", ";", "|", ",", " ")
-_NUMBER = re.compile(r"[-+−]?((\d+([.,]\d+|\.)?|[.,]\d+)(e[-+−]?\d+)?|inf|infinity)", re.I)
+# Thousands that cannot be anything else: before another mark, or set off by a fixed space.
+_THOUSANDS = (
+    r"(?P<whole>[1-9]\d{0,2}(?:(?P<mark>[.,])\d{3}(?=[.,])(?:(?P=mark)\d{3})*"
+    r"|(?:['\xa0\u202f]\d{3})+))(?:(?!(?P=mark))[.,](?P<part>\d+))?"
+)
+_GROUPED = re.compile(rf"(?P<sign>[-+−]?){_THOUSANDS}")
+_NUMBER = re.compile(
+    rf"[-+−]?((\d+([.,]\d+|\.)?|[.,]\d+)(e[-+−]?\d+)?|inf|infinity|{_THOUSANDS})", re.I
+)
 # "1,234" and "1.234" may be thousands, so neither is evidence for a decimal mark.
 _DECIMAL_MARK = re.compile(r"[-+−]?(?![1-9]\d{0,2}[.,]\d{3}$)\d*([.,])\d+(e[-+−]?\d+)?", re.I)
 
@@ -33,8 +45,17 @@ def is_count(cell: str) -> bool:
     return cell.isdecimal() and len(cell) < 19
 
 
+def is_whole(cell: str) -> bool:
+    """Whether a cell is an integer, however it is spelt: 12, 12.0 or 1.2e1."""
+    return is_number(cell) and _value(cell.replace(",", "."), cell).is_integer()
+
+
 def is_missing(cell: str) -> bool:
-    return cell.strip().casefold() in MISSING
+    return _MISSING.fullmatch(cell.strip()) is not None
+
+
+def is_word(cell: str) -> bool:
+    return not is_number(cell) and not is_missing(cell)
 
 
 def trimmed(row: Row) -> Row:
@@ -67,7 +88,7 @@ def _separator(text: str) -> str:
 
     def merit(separator: str) -> tuple[bool, int]:
         sample = islice(_split(text[:50_000], separator, strict=False), SAMPLE)
-        rows = [row for _, row in sample if not row[0].startswith("#")]
+        rows = [row for _, row in sample if not COMMENT.match(row[0])]
         digits = sum(len(cell.strip()) for row in rows for cell in row if is_number(cell))
         splits = 2 * sum(len(row) > 1 for row in rows) >= max(len(rows), 1)
         # A blank also parts the words of a text cell, so it must do better than the others.
@@ -75,6 +96,17 @@ def _separator(text: str) -> str:
         return splits, digits // (1 + 3 * wordy)
 
     return max(_SEPARATORS, key=merit)
+
+
+def _value(plain: str, cell: str) -> float:
+    """The number in a cell, which may have thousands marks, or NaN."""
+    if found := _GROUPED.fullmatch(cell.strip()):
+        whole = re.sub(r"\D", "", found["whole"])
+        plain = f"{found['sign'].replace('−', '-')}{whole}.{found['part'] or 0}"
+    try:
+        return float(plain)
+    except ValueError:
+        return math.nan
 
 
 @dataclass(frozen=True, repr=False)
@@ -101,22 +133,18 @@ class Cells:
     ) -> np.ndarray:
         """Cells as numbers. `place(i)` says where cell i stands, for the error."""
         plain = self._plain("\0".join(cells)).split("\0") if cells else []
-        remaining = iter(plain)
         try:
-            values = np.fromiter(map(float, remaining), np.float64, len(plain))
+            values = np.fromiter(map(float, plain), np.float64, len(plain))
         except ValueError:
-            bad = len(plain) - 1 - sum(1 for _ in remaining)
-        else:
-            wrong = np.flatnonzero(~np.isfinite(values) if finite else np.isnan(values))
-            if not len(wrong):
-                return values
-            bad = int(wrong[0])
-        raise InputError(f"{self.source}, {place(bad)}: {self._fault(cells[bad].strip())}")
+            values = np.fromiter(map(_value, plain, cells), np.float64, len(plain))
+        for bad in np.flatnonzero(~np.isfinite(values) if finite else np.isnan(values))[:1]:
+            raise InputError(f"{self.source}, {place(bad)}: {self._fault(cells[bad].strip())}")
+        return values
 
     def place(self, cell: int) -> str:
         """The line of a cell, where cells are counted row after row."""
         ends = np.cumsum([len(row) for row in self.rows])
-        return f"line {self.lines[np.count_nonzero(ends <= cell)]}"
+        return f"line {self.lines[int(np.sum(ends <= cell))]}"
 
     def all_floats(self, *, finite: bool = True) -> np.ndarray:
         """Every cell as a number, row after row."""
@@ -134,7 +162,7 @@ class Cells:
 
 def split_words(text: str, source: str) -> Cells:
     """Split text at blanks, and drop what follows a "#" on each line."""
-    rows = [tuple(line.partition("#")[0].split()) for line in text.split("\n")]
+    rows = [tuple(line.split()) for line in COMMENT.sub("", text).split("\n")]
     lines = [number for number, row in enumerate(rows, 1) if row]
     return Cells(source, " ", ".", lines, list(filter(None, rows)))
 
@@ -142,13 +170,16 @@ def split_words(text: str, source: str) -> Cells:
 def split_cells(text: str, source: str) -> Cells:
     """Split text at its separator: a tab, a semicolon, a bar, a comma or blanks."""
     # A stray quotation mark in a comment must not open a cell.
-    text = re.sub(r'(?m)^ *# .*"+.*', lambda line: line[0].replace('"', ""), text)
+    if "# " in text:
+        text = re.sub(r"(?m)^ *# .*", lambda line: line[0].replace('"', ""), text)
     separator = _separator(text)
+    lines, rows = array("q"), []
     try:
-        numbered = list(_split(text, separator, strict=True))
+        for line, row in _split(text, separator, strict=True):
+            lines.append(line)
+            rows.append(row)
     except csv.Error as error:
         raise InputError(f"{source}, {error}") from None
-    lines, rows = [line for line, _ in numbered], [row for _, row in numbered]
     sample = islice((cell.strip() for row in rows for cell in row), 20 * SAMPLE)
     marks = [found[1] for cell in sample if (found := _DECIMAL_MARK.fullmatch(cell))]
     return Cells(source, separator, max(".,", key=marks.count), lines, rows)

@@ -5,19 +5,19 @@ from __future__ import annotations
 import re
 from collections import Counter
 from dataclasses import replace
+from decimal import Decimal
 from itertools import chain
 from typing import Any
 
 from persmod.errors import InputError
-from persmod.io.cells import Cells, is_missing, is_number
+from persmod.io.cells import COMMENT, Cells, is_missing, is_number, is_whole, is_word
 from persmod.io.files import FilePath, read_text
-from persmod.io.layout import keeping, note
+from persmod.io.layout import IDENTIFIER, keeping, note
 from persmod.io.off import Mesh, is_off, split_off
 from persmod.topology import SimplicialComplex
 
-_COMMENT = re.compile(r"#.*")
 _GROUP = re.compile(r"[\[({]([^\[\](){}]*)[\])}]")
-_WHOLE = re.compile(r"[-+]?\d{1,100}(\.0*)?|\d\.\d+e\+\d\d")  # the last is how numpy saves them
+_GAP = re.compile(r'(?:^|[,;])[ "]*[,;][ ",;]*[^\s",;]')  # an empty cell before a full one
 
 
 def _triangulated(mesh: Mesh) -> list[list[int]]:
@@ -55,51 +55,52 @@ def _facet_texts(text: str, source: str) -> list[tuple[int, str]]:
 
 def _split_facets(text: str, source: str) -> Cells:
     """A row of labels for each facet. Names may hold blanks if something else parts them."""
-    facets = _facet_texts(_COMMENT.sub("", text), source)
-    last = next((facet for _, facet in reversed(facets) if re.search(r"\w", facet)), "")
-    spaced = re.search(r"[^\W\d]", last) and any(
-        re.search(r"\w\W*[,;|\t]\W*\w", f) for _, f in facets
-    )
+    facets = [pair for pair in _facet_texts(COMMENT.sub("", text), source) if pair[1].strip()]
+    texts = [facet for _, facet in facets]
+    named = any(re.search(r"[^\W\d]", facet) for facet in texts[-1:])
+    spaced = named and any(re.search(r"[,;|\t]\W*\w", facet) for facet in texts[-50:])
     label = re.compile(r"""[^\s,;|"'][^,;|\t"]*(?<![\s'])""" if spaced else r"""[^\s,;|"']+""")
-    cells = Cells(
-        source, " ", ".", [n for n, _ in facets], [tuple(label.findall(f)) for _, f in facets]
-    )
-    cells = keeping(cells, [i for i, row in enumerate(cells.rows) if row])
-    if cells.rows and re.match(r'("")?[,;]', dict(facets)[cells.lines[0]]):
-        # A header with an empty corner, as pandas and R write above the numbers of the rows.
-        return replace(cells, lines=cells.lines[1:], rows=[row[1:] for row in cells.rows[1:]])
-    return cells
+    rows = [tuple(label.findall(facet)) for facet in texts]
+    for i in (i for i, facet in enumerate(texts) if _GAP.search(facet)):
+        rows[i] = ("", *rows[i])
+    cells = Cells(source, " ", ".", [line for line, _ in facets], rows)
+    return keeping(cells, [i for i, row in enumerate(rows) if row])
 
 
-def _without_heading(cells: Cells) -> Cells:
-    """Words above numbered vertices are a title or a header, if they never occur again."""
-    start = next((i for i, row in enumerate(cells.rows) if any(map(is_number, row))), 0)
-    if start and all(map(is_number, chain.from_iterable(cells.rows[start:]))):
-        note(cells.source, f"skipped the text above the facets, to line {cells.lines[start - 1]}")
-        return keeping(cells, range(start, len(cells.rows)))
-    return cells
+def _without_heading(cells: Cells) -> tuple[Cells, bool]:
+    """The facets without a title, a header or row numbers, and whether there was a heading."""
+    rows = cells.rows
+    start = next((i for i, row in enumerate(rows) if not all(map(is_word, filter(None, row)))), 0)
+    counting = [row[0] for row in rows[max(start, 1) :]]
+    counted = counting in ([str(k + i) for i in range(len(counting))] for k in (0, 1))
+    if counting and counted and IDENTIFIER.fullmatch(rows[max(start, 1) - 1][0]):
+        start, rows = max(start, 1), [row[1:] for row in rows]
+    elif not start or not set(chain(*rows[:start])).isdisjoint(chain(*rows[start:])):
+        return cells, False  # words that occur again are vertices
+    note(cells.source, f"skipped the text above the facets, to line {cells.lines[start - 1]}")
+    return replace(cells, lines=cells.lines[start:], rows=rows[start:]), True
 
 
-def _labels(cells: Cells) -> dict[str, Any]:
+def _labels(cells: Cells, headed: bool) -> dict[str, Any]:
     """The vertex that each cell names: an integer if all are, or else its text."""
     uses = Counter(chain.from_iterable(cells.rows))
-    numbered = {
-        cell: int(float(cell) if "." in cell else cell)
-        for cell in uses
-        if _WHOLE.fullmatch(cell) and float(cell).is_integer()
-    }
-    for cell in uses:
-        if cell in numbered:
-            continue
-        if is_number(cell) or (numbered and is_missing(cell)):
-            problem = "is no vertex: a facet is a list of whole numbers or of names"
-        elif numbered and uses[cell] == 1:
-            problem = 'occurs once, among numbered vertices: start a comment with "#"'
+    numbered = {cell: int(Decimal(cell)) for cell in uses if cell.isascii() and is_whole(cell)}
+    for cell in (cell for cell in uses if cell not in numbered):
+        if not cell or (numbered and is_missing(cell)):
+            problem = "a vertex is missing"
+        elif is_number(cell):
+            problem = f"{cell[:40]!r} is no vertex: a facet lists whole numbers or names"
+        elif numbered and (headed or uses[cell] == 1):
+            problem = f'{cell[:40]!r} is among numbered vertices: start a comment with "#"'
         else:
             continue
-        row = next(i for i, row in enumerate(cells.rows) if cell in row)
-        raise cells.error(row, f"{cell[:40]!r} {problem}")
-    return numbered if len(numbered) == len(uses) else {c: str(numbered.get(c, c)) for c in uses}
+        raise cells.error(next(i for i, row in enumerate(cells.rows) if cell in row), problem)
+    if len(numbered) == len(uses):
+        return numbered
+    if numbered:
+        word = next(cell for cell in uses if cell not in numbered)
+        note(cells.source, f"took {word[:40]!r} as a vertex, beside the numbered ones")
+    return {cell: str(numbered.get(cell, cell)) for cell in uses}
 
 
 def read_complex(path: FilePath) -> SimplicialComplex:
@@ -118,10 +119,10 @@ def read_complex(path: FilePath) -> SimplicialComplex:
     text = read_text(path)
     if is_off(text):
         return SimplicialComplex(_triangulated(split_off(text, str(path))))
-    cells = _without_heading(_split_facets(text, str(path)))
+    cells, headed = _without_heading(_split_facets(text, str(path)))
     if not cells.rows:
         raise InputError(f"{path} has no facets")
-    vertex = _labels(cells).__getitem__
+    vertex = _labels(cells, headed).__getitem__
     facets = [list(map(vertex, row)) for row in cells.rows]
     for i, facet in enumerate(facets):
         if len(set(facet)) < len(facet):

@@ -14,7 +14,7 @@ from persmod.errors import InputError
 from persmod.io import saved
 from persmod.io.cells import Cells, Row, split_cells
 from persmod.io.files import FilePath, about, read_text
-from persmod.io.layout import header_and_body
+from persmod.io.layout import header_and_body, note
 
 # In the order of the columns of a .pers file, which may lack the first or the first two.
 _NAMES = {
@@ -83,6 +83,7 @@ def read_barcode(path: FilePath, *, degree: int = 0, direction: str | None = Non
         return barcode
     options: dict[str, Any] = {"direction": direction or "up"}
     if re.fullmatch(r"(?:\s|#.*)*+(?:.*birth.*death.*)?\s*", text, re.I):
+        note(path, "there are no bars, so the barcode is empty")
         return Barcode({degree: []}, **options)
     body, columns = _columns(text, str(path))
     births, deaths = columns["birth"], columns["death"]

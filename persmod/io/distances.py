@@ -9,9 +9,10 @@ from typing import Any
 
 import numpy as np
 
+from persmod._display import plural
 from persmod._inputs import as_choice
 from persmod.errors import InputError
-from persmod.io.cells import Cells, Row, is_missing, is_number, split_cells, trimmed
+from persmod.io.cells import COMMENT, Cells, Row, is_number, is_whole, is_word, split_cells, trimmed
 from persmod.io.files import FilePath, read_text
 from persmod.io.layout import keeping, note
 
@@ -29,21 +30,18 @@ def named_layout(path: FilePath) -> str | None:
     return next(filter(None, map(_LAYOUT_OF_SUFFIX.get, Path(path).suffixes)), None)
 
 
-def _is_word(cell: str) -> bool:
-    return not is_number(cell) and not is_missing(cell)
-
-
 def _repeats(header: Row, names: list[str]) -> bool:
-    """Whether the first row has the `names` of the other rows, after a corner that is no number."""
+    """Whether the first row repeats the numbers that name the other rows, after a corner."""
     corner = len(header) - len(names)
-    if corner not in (0, 1) or (corner and is_number(header[0])):
+    if corner not in (0, 1) or (corner and header[0].strip() and not is_word(header[0])):
         return False
-    return [name.strip() for name in header[corner:]] == names
+    distinct = len(set(names)) == len(names) and all(map(is_whole, names))
+    return distinct and [name.strip() for name in header[corner:]] == names
 
 
 def _entries(cells: Cells) -> Cells:
     """The rows without comments, titles, the names of the points, and empty cells at the ends."""
-    cells = keeping(cells, [i for i, row in enumerate(cells.rows) if not row[0].startswith("#")])
+    cells = keeping(cells, [i for i, row in enumerate(cells.rows) if not COMMENT.match(row[0])])
     rows = [trimmed(row) for row in cells.rows]
     start = 0
     while start < len(rows) and _is_heading(rows[start]):
@@ -54,30 +52,34 @@ def _entries(cells: Cells) -> Cells:
         note(cells.source, f"skipped the text above the numbers, to line {cells.lines[start - 1]}")
     names = [row[0].strip() for row in rows[start:]]
     counted = any(rows[start] == tuple(map(str, range(k, k + len(names) - 1))) for k in (0, 1))
-    if len(names) > 2 and _repeats(rows[start], names[1:]):
+    if 2 < len(names) <= max(map(len, rows[start:])) and _repeats(rows[start], names[1:]):
         start, named = start + 1, True
     elif counted and len(rows[-1]) == len(names) - 1 > 1 and len(rows[start + 1]) > 1:
         start, named = start + 1, False
     else:
-        named = all(map(_is_word, names)) or bool(start and not rows[start - 1][0].strip())
+        named = all(map(is_word, names)) or bool(start and not rows[start - 1][0].strip())
     entries = [trimmed(row[named:][::-1])[::-1] for row in rows[start:]]
     cells = replace(cells, lines=cells.lines[start:], rows=entries)
     return keeping(cells, [i for i, row in enumerate(entries) if row])
 
 
 def _is_heading(row: Row) -> bool:
-    """Whether a row is a title, or names. A row of distances has at most one word: its name."""
-    return sum(map(_is_word, row)) > 1 or not any(map(is_number, row))
+    """Whether a row is a title, or names. A row of distances may have one word: its name."""
+    words, numbers = sum(map(is_word, row)), sum(map(is_number, row))
+    return words > numbers
 
 
 def _layout(cells: Cells) -> str:
     """The layout that the lengths of the rows show."""
     sizes = [len(row) for row in cells.rows]
     n = len(sizes)
-    shapes = {"square": [n] * n, "lower": [*range(1, n + 1)], "upper": [*range(n, 0, -1)]}
-    if n > 3 and sizes == [3] * n:
-        return "sparse"
-    nearest = max(shapes, key=lambda name: np.count_nonzero(np.equal(shapes[name], sizes)))
+    shapes = {
+        "lower": [*range(1, n + 1)],
+        "upper": [*range(n, 0, -1)],
+        "square": [n] * n,
+        "sparse": [3] * n,
+    }
+    nearest = max(shapes, key=lambda name: np.sum(np.equal(shapes[name], sizes)))
     if shapes[nearest] == sizes:
         return nearest
     if n == 1 or max(sizes) == 1:
@@ -85,9 +87,13 @@ def _layout(cells: Cells) -> str:
             f'{cells.source} is one list of {sum(sizes):,} numbers: give its layout, "lower" as '
             'Ripser writes it or "upper" as pdist does'
         )
-    i = next(i for i in range(n) if sizes[i] != shapes[nearest][i])
-    due = shapes[nearest][i]
-    raise cells.error(i, f"a {nearest} matrix of {n} rows has {due} numbers here, not {sizes[i]}")
+    if len(set(sizes)) == 1:
+        raise InputError(
+            f"{cells.source} has {n:,} rows of {sizes[0]:,} numbers, which are not distances: "
+            "those form a square, a triangle, or rows i j distance"
+        )
+    i, due = next((i, due) for i, due in enumerate(shapes[nearest]) if sizes[i] != due)
+    raise cells.error(i, f"{nearest} distances have {plural(due, 'number')} here, not {sizes[i]}")
 
 
 def _square(cells: Cells, values: np.ndarray) -> np.ndarray:

@@ -8,8 +8,12 @@ from dataclasses import replace
 from statistics import mode
 
 from persmod.errors import InputError
-from persmod.io.cells import SAMPLE, Cells, Row, is_missing, is_number, trimmed
+from persmod.io.cells import COMMENT, SAMPLE, Cells, Row, is_missing, is_number, is_word, trimmed
 
+IDENTIFIER = re.compile(
+    r"(?i:|#|(.*[\W_])?id|id[\W_].*|idx|index|nr|no\.?|row([\W_]?(names?|number|id))?|unnamed: 0)"
+    r"|.*[a-z]I[dD]"
+)
 _SUMMARY = re.compile(r"\s*((grand |sub)?totals?|sum|mean|average):?\s*", re.I)
 
 
@@ -26,8 +30,10 @@ def note(source: object, message: str) -> None:
     warnings.warn(f"{source}: {message}", ReadingNote, stacklevel=4)
 
 
-def keeping(cells: Cells, kept: list[int] | range) -> Cells:
+def keeping(cells: Cells, kept: list[int] | slice) -> Cells:
     """Only the rows at the positions `kept`."""
+    if isinstance(kept, slice):
+        return replace(cells, lines=cells.lines[kept], rows=cells.rows[kept])
     return replace(cells, lines=[cells.lines[i] for i in kept], rows=[cells.rows[i] for i in kept])
 
 
@@ -37,6 +43,7 @@ def _without_comments(cells: Cells, width: int) -> tuple[Cells, dict[int, Row]]:
         line: row
         for line, row in zip(cells.lines, cells.rows, strict=True)
         if row[0].startswith("#")
+        and COMMENT.match(row[0])
         and (len(row) != width or row[0].startswith("# ") or cells.separator == " ")
     }
     if comments:
@@ -78,7 +85,8 @@ def _find_header(cells: Cells, comments: dict[int, Row], width: int) -> tuple[Ro
     scores = [sum(is_number(row[k]) for k in numeric if k < len(row)) for row in rows]
     first = scores.index(max(scores))
     data = rows[first]
-    if first and len(rows[first - 1]) == width - 1 and (data[0] == "1" or 0 not in numeric):
+    numbered = data[0] == "1" and (width > 2 or cells.separator != ",")
+    if first and len(rows[first - 1]) == width - 1 and (numbered or 0 not in numeric):
         rows[first - 1] = ("", *rows[first - 1])  # R writes no name above its row names
     headers = [i for i in range(first) if _names_columns(cells, rows[i], numeric, data)]
     if len(headers) > 1 and cells.lines[headers[-2]] + 1 == cells.lines[headers[-1]]:
@@ -96,8 +104,7 @@ def _find_header(cells: Cells, comments: dict[int, Row], width: int) -> tuple[Ro
 
 
 def _is_title(row: Row, width: int) -> bool:
-    words = not is_number(row[0]) and not is_missing(row[0])
-    return words and (len(trimmed(row)) == 1 or len(row) != width)
+    return is_word(row[0]) and (len(trimmed(row)) == 1 or len(row) != width)
 
 
 def _check_one_column(cells: Cells, start: int) -> None:
@@ -113,7 +120,7 @@ def _check_one_column(cells: Cells, start: int) -> None:
 
 def header_and_body(cells: Cells) -> tuple[Row | None, Cells]:
     """The header, if there is one, and the rows of data, all of one length."""
-    plain = [row for row in cells.rows[:SAMPLE] if not row[0].startswith("#")] or cells.rows
+    plain = [row for row in cells.rows[:SAMPLE] if not COMMENT.match(row[0])] or cells.rows
     if not plain:
         raise InputError(f"{cells.source} is empty")
     with_numbers = [row for row in plain if any(map(is_number, row))] or plain
@@ -126,7 +133,7 @@ def header_and_body(cells: Cells) -> tuple[Row | None, Cells]:
         _check_one_column(cells, start)
     if (titles := start - (header is not None)) > 0:
         note(cells.source, f"skipped the text above the table, to line {cells.lines[titles - 1]}")
-    body = keeping(cells, range(start, len(cells.rows)))
+    body = keeping(cells, slice(start, None))
     filled = max(len(trimmed(row)) for row in body.rows[:SAMPLE] if len(row) <= width or header)
     width = max(min(filled, width), len(trimmed(header or ())))
     if any(_SUMMARY.fullmatch(cell) for cell in body.rows[-1][:1]):

@@ -57,12 +57,12 @@ def split_off(text: str, source: str) -> Mesh:
             f"{source} announces {vertices:,} vertices and {faces:,} faces, but has "
             f"{len(cells.rows) - start:,} lines for them"
         )
-    points = keeping(cells, range(start, start + vertices))
+    points = keeping(cells, slice(start, start + vertices))
     extras = keyword[1] not in ("OFF", "nOFF")
     for i, row in enumerate(points.rows):
         if len(row) < dim or (len(row) > dim and not extras):
             raise points.error(i, f"a vertex must have {dim} coordinates, not {len(row)}")
     return Mesh(
         replace(points, rows=[row[:dim] for row in points.rows]),
-        keeping(cells, range(start + vertices, len(cells.rows))),
+        keeping(cells, slice(start + vertices, None)),
     )

@@ -13,18 +13,19 @@ from typing import Any
 import numpy as np
 
 from persmod.errors import InputError
-from persmod.io.cells import Cells, Row, is_missing, is_number, split_cells
+from persmod.io.cells import Cells, Row, is_missing, is_number, is_whole, split_cells
 from persmod.io.files import FilePath, read_text, write_atomically
-from persmod.io.layout import header_and_body, note
+from persmod.io.layout import IDENTIFIER, header_and_body, note
 from persmod.io.off import is_off, split_off
 
 Column = str | int
 
-_IDENTIFIER = re.compile(
-    r"(?i:|#|(.*[\W_])?id|id[\W_].*|idx|index|nr|no\.?|row([\W_]?(names?|number|id))?|unnamed: 0)"
-    r"|.*[a-z]I[dD]"
-)
-_LABEL = re.compile(r"(.*[\W_])?(labels?|class|cluster)(_\d+)?", re.I)
+# Whole numbers under these names measure nothing. A spreadsheet may write a date as its day count.
+_CODES = {
+    "identifiers": IDENTIFIER,
+    "labels": re.compile(r"(.*[\W_])?(labels?|class|cluster)(_\d+)?", re.I),
+    "dates": re.compile(r"(.*[\W_])?date", re.I),
+}
 _DATE = re.compile(r"\d{1,4}([-./])\d{1,2}\1\d{1,4}")
 # A number as a spreadsheet may dress it: in brackets, or with a currency, thousands or a unit.
 _QUANTITY = re.compile(r"[^\w#]{0,3}\d[\d.,'\s]*([^\w:/-]{0,3}|°?[^\W\d_]{1,3})")
@@ -111,11 +112,9 @@ class Table:
             return "empty"
         if 2 * sum(map(_is_quantity, present)) < len(present):
             return "dates" if _DATE.match(present[0]) else "text"
-        if self.header and all(cell.lstrip("-").isdecimal() for cell in present):
-            if _IDENTIFIER.fullmatch(self.header[k].strip()):
-                return "identifiers"
-            if _LABEL.fullmatch(self.header[k].strip()):
-                return "labels"
+        if self.header and all(map(is_whole, present)):
+            name = self.header[k].strip()
+            return next((kind for kind, rule in _CODES.items() if rule.fullmatch(name)), None)
         return None
 
     def coordinates(self, *, exclude: Iterable[Column] = ()) -> tuple[int, ...]:

@@ -3,6 +3,9 @@
 import math
 from itertools import combinations, permutations
 
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
 
 def norm(values, order):
     values = list(values)
@@ -30,3 +33,13 @@ def brute_force(a, b, order=math.inf, ground=math.inf):
         for rows in combinations(range(len(a)), size)
         for columns in permutations(range(len(b)), size)
     )
+
+
+def assignment(a, b, order, ground):
+    """The Wasserstein distance, where each side has a spare place for each bar of the other."""
+    n, m = len(a), len(b)
+    costs = np.zeros((n + m, m + n))
+    costs[:n, :m] = np.linalg.norm(a[:, None] - b, ground, axis=2)
+    first, second = (np.linalg.norm(x - x.mean(axis=1)[:, None], ground, axis=1) for x in (a, b))
+    costs[:n, m:], costs[n:, :m] = first[:, None], second
+    return norm(costs[linear_sum_assignment(costs**order)], order)

@@ -1,0 +1,56 @@
+import math
+
+import numpy as np
+import pytest
+from matplotlib import pyplot
+
+import persmod as pm
+
+inf = math.inf
+KINDS = ["barcode", "diagram", "betti"]
+
+
+@pytest.fixture(autouse=True)
+def close_figures():
+    yield
+    pyplot.close("all")
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_no_bars_is_said(kind):
+    assert [text.get_text() for text in pm.Barcode({}).plot(kind=kind).texts] == ["no bars"]
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("death, direction", [(inf, "up"), (-inf, "down")])
+def test_only_infinite_bars_are_in_view(kind, death, direction):
+    ax = pm.Barcode({0: [(3, death)]}, direction=direction).plot(kind=kind)
+    ax.figure.canvas.draw()
+    assert -inf < min(ax.get_xlim()) < 3 < max(ax.get_xlim()) < inf
+
+
+def test_bars_are_drawn_longest_first_and_up_to_the_threshold():
+    ax = pm.Barcode({0: [(5, 4), (3, -inf)]}, direction="down", threshold=1).plot()
+    assert [segment[:, 0].tolist() for segment in ax.collections[0].get_segments()] == [
+        [3, 1],
+        [5, 4],
+    ]
+    assert ax.xaxis_inverted() and ax.texts[0].get_text() == "cut off"
+
+
+def test_a_crowded_degree_says_how_many_bars_are_shown():
+    ax = pm.Barcode({1: np.sort(np.random.default_rng(0).random((3000, 2)))}).plot()
+    assert ax.get_yticklabels()[0].get_text().endswith("longest 400\nof 3,000")
+
+
+def test_a_diagram_goes_on_the_given_axes():
+    ax = pyplot.subplots()[1]
+    assert pm.Barcode({0: [(0, 1)], 1: [(2, 3)]}).plot(ax, kind="diagram") is ax
+    assert [points.get_offsets().tolist() for points in ax.collections] == [[[0, 1]], [[2, 3]]]
+
+
+def test_a_matching_joins_partners_and_the_diagonal():
+    ax = pm.bottleneck_matching([(0, 1), (2, 9)], [(3, 11), (5, 7)]).plot()
+    segments = [segment.tolist() for segment in ax.collections[0].get_segments()]
+    assert segments == [[[0, 1], [0.5, 0.5]], [[2, 9], [3, 11]], [[5, 7], [6, 6]]]
+    assert pm.bottleneck_matching([], []).plot().texts[0].get_text() == "no bars"
