@@ -13,7 +13,7 @@ from persmod._compiled.jit import leaf, lowest_bit
 
 
 @intrinsic
-def below(context: Any, values: Any, start: Any, bound: Any) -> Any:
+def _below(context: Any, values: Any, start: Any, bound: Any) -> Any:
     """The word whose bit i says whether `values[start + i] < bound`, for 64 int32 values."""
 
     def build(target: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -26,6 +26,9 @@ def below(context: Any, values: Any, start: Any, bound: Any) -> Any:
         return builder.bitcast(less, ir.IntType(64))
 
     return numba.int64(values, numba.int64, numba.int32), build
+
+
+below: Any = _below  # callers pass no context
 
 
 @leaf

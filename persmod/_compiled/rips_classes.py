@@ -13,6 +13,9 @@ With p = 0 the coefficients are integers. The pairs are then right over the rati
 every prime above 2**31, unless a coefficient grows that large or needs a fraction.
 """
 
+# numba makes no difference between int and np.int64.
+# mypy: disable-error-code="return-value"
+
 from __future__ import annotations
 
 from typing import NamedTuple
@@ -109,11 +112,10 @@ def _append_facet(classes: Classes, simplex: int, omitted: int, odd: int) -> Non
 
 
 @leaf
-def _write_formula(classes: Classes, past: Past, simplex: int) -> None:
-    """Solve for a simplex in the boundary of its partner. With no such coface, it is zero."""
+def _write_formula(classes: Classes, simplex: int, apex: int, branch: np.ndarray) -> None:
+    """Solve for a simplex in the boundary of its `partner`. With no such coface, it is zero."""
     classes.formulas[simplex, START], classes.formulas[simplex, LENGTH] = classes.counts[TERMS], 0
     vertices, coface = classes.simplices[simplex], classes.coface
-    apex, depth = partner(past, vertices)
     classes.counts[WORK] += _WORK_PER_SIMPLEX
     if apex < 0:
         return
@@ -122,8 +124,8 @@ def _write_formula(classes: Classes, past: Past, simplex: int) -> None:
         coface[i + (vertices[i] > apex)] = vertices[i]
         position += vertices[i] < apex
     coface[position] = apex
-    for vertex in past.path[:depth]:
-        omitted = 0
+    for vertex in branch:
+        omitted = np.int64(0)
         for other in coface:
             omitted += other < vertex
         _append_facet(classes, simplex, omitted, (omitted + position + 1) & 1)
@@ -229,7 +231,8 @@ def _update_boundary(classes: Classes, past: Past) -> bool:
             return False
         simplex = stack[top, 0]
         if classes.formulas[simplex, LENGTH] == UNWRITTEN:
-            _write_formula(classes, past, simplex)
+            apex, depth = partner(past, classes.simplices[simplex])
+            _write_formula(classes, simplex, apex, past.path[:depth])
             continue
         stale = _stale_simplex(classes, stack[top])
         if stale >= 0:
@@ -266,8 +269,13 @@ def _end_youngest(classes: Classes) -> int:
     return youngest
 
 
-@leaf
-def _reduce(classes: Classes, past: Past, cofaces: np.ndarray, ends: np.ndarray) -> int:
+@jit
+def reduce_boundaries(classes: Classes, past: Past, cofaces: np.ndarray, ends: np.ndarray) -> int:
+    """Let critical cofaces enter, and mark in `ends` those that end a class.
+
+    A row of `cofaces` is a time and then increasing vertices. Returns how many were dealt with:
+    fewer than all if the arrays need more room, or after a while, so that Ctrl-C is heard.
+    """
     counts, births = classes.counts, classes.births
     counts[WORK] = 0
     for index in range(len(cofaces)):
@@ -285,13 +293,3 @@ def _reduce(classes: Classes, past: Past, cofaces: np.ndarray, ends: np.ndarray)
             for i in range(len(destroyer)):
                 destroyer[i] = cofaces[index, i]
     return len(cofaces)
-
-
-@jit
-def reduce_boundaries(classes: Classes, past: Past, cofaces: np.ndarray, ends: np.ndarray) -> int:
-    """Let critical cofaces enter, and mark in `ends` those that end a class.
-
-    A row of `cofaces` is a time and then increasing vertices. Returns how many were dealt with:
-    fewer than all if the arrays need more room, or after a while, so that Ctrl-C is heard.
-    """
-    return _reduce(classes, past, cofaces, ends)

@@ -1,5 +1,8 @@
 """A graph whose edges enter one at a time. The time of an edge is its place in that order."""
 
+# numba makes no difference between int and np.int64.
+# mypy: disable-error-code="return-value, assignment"
+
 from __future__ import annotations
 
 from typing import NamedTuple
@@ -121,7 +124,7 @@ def grow_patch(
     Those are written to `members`, and hold the link of every edge that the patch owns. Returns
     their number, and the vertex to seed the next patch from.
     """
-    count, searched = 0, 0
+    count, searched = np.int64(0), 0
     while count < size and (searched < count or seed < len(patch_of)):
         if searched < count:
             x, searched = np.int64(members[searched]), searched + 1

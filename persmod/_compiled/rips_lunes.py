@@ -5,6 +5,9 @@ than those are to each other, is empty. Most comparisons are settled by a square
 lengths, 15 bits each, which keeps their order but for new ties.
 """
 
+# numba makes no difference between int and np.int64.
+# mypy: disable-error-code="return-value, assignment, arg-type"
+
 from __future__ import annotations
 
 import numpy as np

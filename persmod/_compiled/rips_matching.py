@@ -12,6 +12,9 @@ the common neighbours of its ends. The cliques of a graph are matched by a tree:
 Row x of `rows` is the closed neighbourhood of x.
 """
 
+# numba makes no difference between int and np.int64.
+# mypy: disable-error-code="return-value, assignment"
+
 from __future__ import annotations
 
 from typing import NamedTuple
@@ -57,6 +60,8 @@ class Sweep(NamedTuple):
     nodes: np.ndarray  # one for each depth
     path: np.ndarray  # the ends of an edge, then the vertex added at each depth
     largest: bool  # whether no larger critical simplices will be asked for
+    pivots: np.ndarray  # as in `Past`, shared by all sweeps
+    unsettled: np.ndarray  # shared too: whether each edge may have larger critical simplices
 
 
 class Past(NamedTuple):
@@ -175,7 +180,7 @@ def _record(sweep: Sweep, time: int, found: np.ndarray, count: int) -> int:
 
 @leaf
 def _walk(
-    sweep: Sweep, time: int, pivots: np.ndarray, found: np.ndarray, count: int, pulse: np.ndarray
+    sweep: Sweep, time: int, found: np.ndarray, count: int, pulse: np.ndarray
 ) -> tuple[int, bool]:
     """Record the critical simplices of one edge. Say too whether its tree goes any deeper."""
     rows, nodes, path = sweep.rows, sweep.nodes, sweep.path
@@ -189,7 +194,7 @@ def _walk(
             if not done:
                 pivot = _pivot(node, rows, None)
             if depth == 0:
-                pivots[time] = sweep.members[pivot]
+                sweep.pivots[time] = sweep.members[pivot]
             if done or not subtract(node[ALL], rows[pivot], node[REST]):
                 depth, fresh = depth - 1, False
                 continue
@@ -216,16 +221,10 @@ def _walk(
 
 @leaf
 def _sweep(
-    sweep: Sweep,
-    entered: int,
-    start: int,
-    stop: int,
-    pivots: np.ndarray,
-    unsettled: np.ndarray,
-    found: np.ndarray,
-    pulse: np.ndarray,
+    sweep: Sweep, entered: int, start: int, stop: int, found: np.ndarray, pulse: np.ndarray
 ) -> tuple[int, int]:
-    rows, path, count = sweep.rows, sweep.path, 0
+    unsettled = sweep.unsettled
+    rows, path, count = sweep.rows, sweep.path, np.int64(0)
     for x in range(len(rows) if entered == 0 else 0):
         rows[x, x >> 6] = 1 << (x & 63)
     for index in range(entered, stop):
@@ -238,7 +237,7 @@ def _sweep(
                 total = count if deeper else _record(sweep, time, found, count)
             else:
                 intersect(rows[x], rows[y], sweep.nodes[0, ALL])
-                total, deeper = _walk(sweep, time, pivots, found, count, pulse)
+                total, deeper = _walk(sweep, time, found, count, pulse)
             if total > len(found):
                 return index, count
             count, unsettled[time] = total, deeper
@@ -249,22 +248,15 @@ def _sweep(
 
 @jit
 def critical_simplices(
-    sweep: Sweep,
-    entered: int,
-    start: int,
-    stop: int,
-    pivots: np.ndarray,
-    unsettled: np.ndarray,
-    found: np.ndarray,
-    pulse: np.ndarray,
+    sweep: Sweep, entered: int, start: int, stop: int, found: np.ndarray, pulse: np.ndarray
 ) -> tuple[int, int]:
     """Write the critical simplices as large as `sweep.path` as edges entered..stop enter.
 
-    Times before `start` are passed over. Sizes are asked for in turn from 2, and an edge stays
-    `unsettled` while it may have larger critical simplices. Each row of `found` is a time and then
-    vertices. Returns the first edge for which there was no room, or `stop`, and the rows written.
+    Times before `start` are passed over. Sizes are asked for in turn from 2. Each row of `found`
+    is a time and then vertices. Returns the first edge for which there was no room, or `stop`, and
+    the number of rows written.
     """
-    return _sweep(sweep, entered, start, stop, pivots, unsettled, found, pulse)
+    return _sweep(sweep, entered, start, stop, found, pulse)
 
 
 @leaf
@@ -295,7 +287,7 @@ def _open_link(past: Past, time: int) -> None:
             link[i] = below(times, 64 * i, time) if i < len(times) >> 6 else 0
         for x in range(len(times) & -64, len(times)):
             link[x >> 6] |= (times[x] < time) << (x & 63)
-        other = place(graph, owner, past.path[1])
+        other = np.int64(place(graph, owner, past.path[1]))
         _fill_row(past, other)
         intersect(link, past.rows[other], link)
     intersect(link, link, past.node[ALL])
@@ -310,7 +302,7 @@ def _descend(past: Past, pivot: int, depth: int) -> None:
     for i in range(depth, len(path)):
         while has(node[REST], place(graph, path[0], path[i])):
             _next_layer(node, past.rows, past)
-    last = -1
+    last = np.int64(-1)
     for i in range(depth, len(path)):
         x = place(graph, path[0], path[i])
         if x > last and has(node[LAYER], x):
@@ -331,7 +323,7 @@ def partner(past: Past, simplex: np.ndarray) -> tuple[int, int]:
     """
     graph, path = past.graph, past.path
     time = _lead_with_last_edge(past, simplex)
-    pivot, depth = np.int64(past.pivots[time]), 2
+    pivot, depth = np.int64(past.pivots[time]), np.int64(2)
     while pivot >= 0:
         latest = -1
         for vertex in path[depth:]:

@@ -104,9 +104,7 @@ class Matching:
         room = 1024
         while entered < stop and not pulse[STOP]:
             rows = found.room(room)
-            entered, count = critical_simplices(
-                sweep, entered, start, stop, self._pivots, self._unsettled, rows, pulse
-            )
+            entered, count = critical_simplices(sweep, entered, start, stop, rows, pulse)
             found.add(rows[:count])
             room *= 2
 
@@ -126,7 +124,7 @@ class Matching:
 
     def _whole_sweep(self, size: int) -> Sweep:
         members, times = np.arange(self._n, dtype=np.int32), np.empty(0, np.int32)
-        return _sweep(members, self.graph.edges, times, size, size == self._largest)
+        return self._sweep(members, self.graph.edges, times, size)
 
     def _patch_sweep(self, label: int, size: int, stop: int, local: np.ndarray) -> Sweep:
         members, starts = self._patches[label], self.graph.starts
@@ -135,19 +133,18 @@ class Matching:
         keys.sort()
         edges = keys.astype(np.uint32).view(np.uint16).astype(np.int32).reshape(-1, 2)
         times = np.where(keys & 2**32, keys >> 33, -1).astype(np.int32)
-        return _sweep(members, edges, times, size, size == self._largest)
+        return self._sweep(members, edges, times, size)
+
+    def _sweep(self, members: np.ndarray, edges: np.ndarray, times: np.ndarray, size: int) -> Sweep:
+        sets = _empty_sets(len(members) + 4 * size, len(members))
+        rows, nodes = sets[: len(members)], sets[len(members) :].reshape(size, 4, -1)
+        path, largest = np.empty(size, np.int64), size == self._largest
+        shared = self._pivots, self._unsettled
+        return Sweep(members, edges, times, rows, nodes, path, largest, *shared)
 
 
 def _empty_sets(count: int, vertices: int) -> np.ndarray:
     return np.zeros((count, -(-vertices // 64)), np.int64)
-
-
-def _sweep(
-    members: np.ndarray, edges: np.ndarray, times: np.ndarray, size: int, largest: bool
-) -> Sweep:
-    sets = _empty_sets(len(members) + 4 * size, len(members))
-    rows, nodes = sets[: len(members)], sets[len(members) :].reshape(size, 4, -1)
-    return Sweep(members, edges, times, rows, nodes, np.empty(size, np.int64), largest)
 
 
 class _Found:

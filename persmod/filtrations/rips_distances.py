@@ -35,7 +35,7 @@ class Distances(NamedTuple):
     def within(self, limit: float) -> np.ndarray:
         """Where the edges no longer than `limit` are."""
         short = self.lengths <= min(limit, sys.float_info.max)
-        require_edges(self.n, np.count_nonzero(short))
+        require_edges(self.n, int(np.count_nonzero(short)))
         return np.flatnonzero(short)
 
     def ends(self, indices: np.ndarray) -> np.ndarray:

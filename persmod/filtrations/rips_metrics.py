@@ -93,7 +93,7 @@ def _all_pairs_by_blocks(X: np.ndarray, metric: Metric, options: dict[str, Any])
     def fill(start: int, stop: int) -> None:
         rows = cdist(X[start:stop], X[start:], metric, **options)
         first, last = (len(lengths) - math.comb(n - x, 2) for x in (start, stop))
-        lengths[first:last] = rows[~np.tri(*rows.shape, dtype=bool)]
+        lengths[first:last] = rows[np.tri(*rows.shape, dtype=np.int8) == 0]
 
     run_chunks("measuring distances", n, _block_rows(X, metric), fill)
     return lengths

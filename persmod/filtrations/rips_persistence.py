@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import sys
+from typing import Any
 
 import numpy as np
 
@@ -186,7 +187,7 @@ class _Reduction:
 
     def _simplex_arrays(
         self, simplices: np.ndarray, formulas: np.ndarray, room: int
-    ) -> dict[str, np.ndarray]:
+    ) -> dict[str, Any]:
         """The arrays of `Classes` that grow with the simplices met, holding these so far."""
         self._require(room * (4 * self._size + 56))
         arrays = {

@@ -168,6 +168,9 @@ def generated():
 def cases():
     from tests.filtrations.test_rips_data import NAMES, arguments
 
+    for n in (30, 500, 4000):  # each compiles its own routines, which no contest should time
+        ours({"X": uniform(n, 2), "max_degree": 1})
+    ours({"X": uniform(4000, 2), "max_degree": 1, "threshold": 0.02})
     for name, group, data, degree, more in generated():
         job = {"X" if data.ndim == 2 else "distances": data, "max_degree": degree, **more}
         yield case(name, group, job)
