@@ -72,16 +72,18 @@ def grow_faces(
     last: np.ndarray,
     new_starts: np.ndarray,
     new_places: np.ndarray,
-) -> np.ndarray:
-    """List the children of all faces, and return where each face's children begin.
+    first: np.ndarray,
+    start: int,
+    stop: int,
+) -> None:
+    """List the children of faces `start` to `stop`, noting in `first` where those of each begin.
 
     Face f occurs, with a vertex after it, at `places[starts[f]:starts[f + 1]]`. The children's
     added vertices go to `last`, and their occurrences to `new_starts` and `new_places`. `tally`
-    has a zero for each vertex.
+    has a zero for each vertex. The earlier faces must have been done.
     """
-    first = np.empty(len(starts), np.int32)
     first[0] = new_starts[0] = 0
-    for face in range(len(starts) - 1):
+    for face in range(start, stop):
         own = places[starts[face] : starts[face + 1]]
         begin = np.int64(first[face])
         first[face + 1] = end = _count_followers(corners, own, tally, last, begin)
@@ -92,7 +94,6 @@ def grow_faces(
         _place_followers(corners, own, tally, new_places)
         for child in range(begin, end):
             tally[last[child]] = 0
-    return first
 
 
 @leaf

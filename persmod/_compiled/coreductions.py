@@ -20,6 +20,21 @@ LONGEST, _LARGEST = 64, 2**24
 
 
 @leaf
+def gather(sums: np.ndarray, rows: np.ndarray, entries: np.ndarray, start: int, stop: int) -> int:
+    """Move the non-zero `sums` in the `rows[start:stop]`, which may repeat, to a sparse column.
+
+    The column is written from `start` on. Returns where it ends.
+    """
+    end = start
+    for i in range(start, stop):
+        row = rows[i]
+        rows[end], entries[end] = row, sums[row]
+        end += sums[row] != 0
+        sums[row] = 0
+    return end
+
+
+@leaf
 def _sum_images(
     facets: np.ndarray,
     spans: np.ndarray,
@@ -38,13 +53,7 @@ def _sum_images(
             sums[rows[i]] += -entries[i] if j & 1 else entries[i]
             rows[stop] = rows[i]
             stop += 1
-    end = start
-    for i in range(start, stop):
-        row = rows[i]
-        rows[end], entries[end] = row, sums[row]
-        end += sums[row] != 0
-        sums[row] = 0
-    return end
+    return gather(sums, rows, entries, start, stop)
 
 
 @leaf
@@ -93,7 +102,7 @@ def coreduce(
     turn: np.ndarray,
     spans: np.ndarray,
     pulse: np.ndarray,
-) -> tuple[np.ndarray, np.ndarray, int]:
+) -> tuple[np.ndarray, np.ndarray, np.int64]:
     """Remove the `live` k-simplices, noting each one's `partner` or CRITICAL, `turn` and image.
 
     `faces` lists the facets of the (k + 1)-simplices, and `starts, cofaces` is its `coboundary`.
@@ -117,13 +126,13 @@ def coreduce(
             simplex = np.int64(faces[coface, j])
             stop = _sum_images(faces[coface], spans, rows, entries, sums, used)
             if not _solve_for(j, entries, used, stop):
-                coface = CRITICAL
+                coface = np.int64(CRITICAL)
         else:
             while unseen < n and not live[unseen]:
                 unseen += 1
             if unseen == n:
                 break
-            simplex, coface, stop = unseen, CRITICAL, used
+            simplex, coface, stop = unseen, np.int64(CRITICAL), used
         if coface == CRITICAL:
             rows[used], entries[used], stop = n_critical, 1, used + 1
             n_critical += 1

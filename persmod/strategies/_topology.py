@@ -61,7 +61,7 @@ def simplicial_complexes(
         return SimplicialComplex()
     facets: list[Any] = []
     fitting = [K for K in _rare_spaces() if len(K.vertices) <= n and K.dim < size]
-    if fitting and draw(st.sampled_from([False, False, True])):
+    if fitting and draw(st.integers(0, 2)) == 2:
         space = draw(st.sampled_from(fitting))
         facets += space.relabel(draw(st.permutations(space.vertices)).__getitem__).facets
         most = min(most, draw(st.sampled_from([0, 2, most])))

@@ -101,7 +101,7 @@ class ChainComplex:
         vars(self).update(field=ring, degrees=degrees, _matrices={}, _places={})
 
     if TYPE_CHECKING:
-        _names: dict[int, tuple[str, ...]]
+        _names: dict[int, tuple[Cell, ...]]
         _matrices: dict[int, Matrix]
         _places: dict[int, dict[Cell, int]]
 
@@ -274,6 +274,9 @@ class ChainComplex:
     def _rank(self, k: int) -> int:
         return self.boundary(k).rank()
 
+    def _invariant_factors(self, k: int) -> tuple[int, ...]:
+        return self.boundary(k).invariant_factors()
+
     def integral_homology(self) -> tuple[AbelianGroup, ...]:
         """The homology group over ZZ in each of `degrees`, from Smith forms.
 
@@ -282,7 +285,7 @@ class ChainComplex:
         (Z/6, 0)
         """
         core = (self if self.field is ZZ else self.over(ZZ))._core
-        factors = {k: core.boundary(k).invariant_factors() for k in self.degrees}
+        factors = {k: core._invariant_factors(k) for k in self.degrees}
         groups = []
         for k in self.degrees:
             incoming = factors.get(k + 1, ())
@@ -302,8 +305,8 @@ class ChainComplex:
     def _from_core(self, k: int, column: Column) -> Chain:
         return self._chain(k, column)
 
-    def _cochain_from_core(self, k: int, column: Column) -> Cochain:
-        return Cochain._unchecked(self._terms(k, column), self.field, k)
+    def _cochains_from_core(self, k: int, matrix: Matrix) -> tuple[Cochain, ...]:
+        return tuple(Cochain._unchecked(self._terms(k, c), self.field, k) for c in matrix._columns)
 
     def _fill(self, cycle: Chain) -> Chain:
         """A chain whose boundary is `cycle`, which must be zero in the core."""

@@ -64,9 +64,10 @@ def _staircases(left: Simplex, right: Simplex) -> Iterator[Simplex]:
 
 def _label_after(vertices: Simplex) -> Any:
     """A label that sorts after all of `vertices`."""
-    last = vertices[-1] if vertices else -1
-    if isinstance(last, Real) and last != math.inf:
-        return math.floor(last) + 1
+    if not vertices:
+        return 0
+    if isinstance(last := vertices[-1], Real) and last != math.inf:
+        return math.floor(vertices[-1]) + 1
     if isinstance(last, str):
         return last + "'"
     if isinstance(last, tuple):
@@ -244,8 +245,9 @@ class Constructions(Faces):
             )
         left, right = _tagged(0, self.facets), _tagged(1, other.facets)
         hole = max(reversed(left), key=len)
-        glued = dict(zip(max(right, key=len), hole, strict=True))
-        kept = {tuple(sorted(glued.get(v, v) for v in s)) for s in left + right} - {hole}
+        first: Simplex = max(right, key=len)
+        glued = dict(zip(first, hole, strict=True))
+        kept = {tuple(sorted(glued.get(v) or v for v in s)) for s in left + right} - {hole}
         return type(self)([*kept, *combinations(hole, self.dim)])
 
     def product(self, other: Faces) -> Self:

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import reprlib
+from array import array
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
+from contextlib import suppress
+from functools import cached_property, reduce
 from itertools import chain, combinations, pairwise
 from numbers import Integral
+from operator import iadd
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -74,6 +77,20 @@ def _as_rows(simplices: Any) -> tuple[Any, ...]:
     return rows if set(map(type, rows)) <= {tuple, list} else tuple(map(as_vertices, rows))
 
 
+def _numbered(labels: list[Any]) -> tuple[Simplex, np.ndarray]:
+    """The distinct labels in order, and the position of each of `labels` among them."""
+    # Many integers from a short range, as in a mesh, are numbered by a table without hashing.
+    with suppress(TypeError, OverflowError):
+        if len(labels) > SMALL and type(labels[0]) is int:
+            integers = np.frombuffer(array("q", labels), np.int64)
+            if int(integers.max()) - (least := int(integers.min())) < 4 * len(labels):
+                used = np.bincount(integers := integers - least) > 0
+                return tuple((used.nonzero()[0] + least).tolist()), (used.cumsum() - 1)[integers]
+    vertices = sorted_labels(labels)
+    number = dict(zip(vertices, range(len(vertices)), strict=True))
+    return vertices, np.fromiter(map(number.__getitem__, labels), np.int64, len(labels))
+
+
 class Faces:
     """A family of non-empty finite sets that is closed under subsets.
 
@@ -83,14 +100,12 @@ class Faces:
 
     def __init__(self, simplices: Iterable[Iterable[Any]] = ()) -> None:
         rows = _as_rows(simplices)
-        labels = list(chain.from_iterable(rows))
-        self._vertices = sorted_labels(labels)
+        self._vertices, numbers = _numbered(reduce(iadd, rows, []))
         n = len(self._vertices)
-        number = dict(zip(self._vertices, range(n), strict=True))
         self._sizes = np.fromiter(map(len, rows), np.int64, len(rows))
         # One sort orders the vertices within every row, as each row has its own range of keys.
         offsets = np.repeat(np.arange(len(rows)) * n, self._sizes)
-        keys = offsets + np.fromiter(map(number.__getitem__, labels), np.int64, len(labels))
+        keys = offsets + numbers
         keys.sort()
         if (repeated := keys[1:][keys[1:] == keys[:-1]]).size:
             row, vertex = divmod(int(repeated[0]), n)

@@ -243,8 +243,7 @@ class Cohomology(VectorSpace):
         H = self.homology
         cycles = Matrix.hstack([H._generators, H._quotient.subspace.basis])
         values = Matrix._unchecked(({i: 1} for i in range(self.dim)), cycles.shape[1], self.field)
-        cocycles = cycles.T.solve(values)._columns
-        return tuple(H.complex._cochain_from_core(self.degree, column) for column in cocycles)
+        return H.complex._cochains_from_core(self.degree, cycles.T.solve(values))
 
     def class_of(self, cocycle: Cochain) -> list[Scalar]:
         """The coordinates of the class of a cocycle. A cochain that is no cocycle is refused.

@@ -10,16 +10,16 @@ from typing import NamedTuple
 import numpy as np
 
 from persmod._compiled.coreductions import CRITICAL, boundary_images, coreduce
-from persmod._compiled.reduction import coboundary, column_pivots
+from persmod._compiled.reduction import coboundary
 from persmod._progress import run
 from persmod.algebra.fields import Column, Ring
+from persmod.algebra.matrix import Matrix
 from persmod.algebra.sparse import combination
 from persmod.topology.chain_complexes import ChainComplex
 from persmod.topology.chains import Chain, Cochain
-from persmod.topology.faces import SMALL, Faces
+from persmod.topology.faces import Faces
+from persmod.topology.invariants import IntegerMatrix, sparse_columns
 from persmod.topology.simplicial_chains import SimplicialChains
-
-_LARGEST_COMPILED_PRIME = 2**31 - 1
 
 
 class Level(NamedTuple):
@@ -44,7 +44,7 @@ class Matching:
             for k in range(space.dim + 1)
         ]
         self._levels: dict[int, Level] = {}
-        self._boundaries: dict[int, tuple[np.ndarray, ...]] = {}
+        self._boundaries: dict[int, IntegerMatrix] = {}
 
     def level(self, k: int) -> Level:
         """The matching of the k-simplices that the dimension below has left."""
@@ -65,26 +65,18 @@ class Matching:
             self._levels[k] = Level(critical, partner, turn, spans, *images)
         return self._levels[k]
 
-    def boundary(self, k: int) -> tuple[np.ndarray, ...]:
-        """The Morse boundary of the critical k-simplices, k >= 1, as starts, rows and entries."""
+    def boundary(self, k: int) -> IntegerMatrix:
+        """The Morse boundary of the critical k-simplices, for k >= 1."""
         if k not in self._boundaries:
             below, faces = self.level(k - 1), self.faces[k][self.level(k).critical]
-            starts, *pool = boundary_images(
+            starts, rows, entries = boundary_images(
                 faces, below.spans, below.rows, below.entries, below.used
             )
-            kept = (array[starts[0] : starts[-1]] for array in pool)
-            self._boundaries[k] = starts - starts[0], *kept
+            kept = slice(starts[0], starts[-1])
+            self._boundaries[k] = IntegerMatrix(
+                starts - starts[0], rows[kept], entries[kept].astype(np.int64), len(below.critical)
+            )
         return self._boundaries[k]
-
-
-def _columns(spans: np.ndarray, rows: np.ndarray, entries: np.ndarray, ring: Ring) -> list[Column]:
-    """The integer columns that `spans` cuts from `rows` and `entries`, carried into `ring`."""
-    columns: list[Column] = [{}] * len(spans)
-    filled = np.flatnonzero(spans[:, 0] < spans[:, 1])
-    for j, (start, stop) in zip(filled.tolist(), spans[filled].tolist(), strict=True):
-        values = map(ring.from_integer, entries[start:stop].tolist())
-        columns[j] = {i: a for i, a in zip(rows[start:stop].tolist(), values, strict=True) if a}
-    return columns
 
 
 class MorseComplex(ChainComplex):
@@ -104,28 +96,23 @@ class MorseComplex(ChainComplex):
     def _cells(self, k: int) -> tuple[int, ...]:
         return tuple(range(self._size(k)))
 
+    def _maps_simplices(self, k: int) -> bool:
+        return bool(k and self._size(k) and self._size(k - 1))
+
     def _boundary_columns(self, k: int) -> list[Column]:
-        if not (self._size(k) and self._size(k - 1)):
-            return super()._boundary_columns(k)
-        if k == 0:
-            return [{0: 1}] * self._size(k)
-        starts, rows, entries = self.matching.boundary(k)
-        return _columns(np.stack([starts[:-1], starts[1:]], axis=1), rows, entries, self.field)
+        if self._maps_simplices(k):
+            return self.matching.boundary(k).columns(self.field)
+        return [{0: 1} if self._size(k - 1) else {}] * self._size(k)
 
     def _rank(self, k: int) -> int:
-        if not (self._size(k) and self._size(k - 1)):
-            return 0
-        p = self.field.characteristic
-        if k == 0 or not 0 < p <= _LARGEST_COMPILED_PRIME:
-            return super()._rank(k)
-        starts, rows, entries = self.matching.boundary(k)
-        if len(rows) + len(starts) <= SMALL:
-            return super()._rank(k)
-        kept = entries % p != 0
-        starts = np.concatenate([[0], kept.cumsum()])[starts]
-        matrix = starts, rows[kept], entries[kept], self._size(k - 1)
-        cleared = np.zeros(self._size(k), bool)
-        return int((run("reducing", len(cleared), column_pivots, *matrix, cleared, p) >= 0).sum())
+        if self._maps_simplices(k):
+            return self.matching.boundary(k).rank(self.field.characteristic)
+        return min(self._size(k), self._size(k - 1))
+
+    def _invariant_factors(self, k: int) -> tuple[int, ...]:
+        if self._maps_simplices(k):
+            return self.matching.boundary(k).invariant_factors()
+        return (1,) * self._rank(k)
 
 
 class CoreducedChains(SimplicialChains):
@@ -150,7 +137,7 @@ class CoreducedChains(SimplicialChains):
 
     def _images(self, k: int, simplices: Sequence[int]) -> list[Column]:
         level = self._matching.level(k)
-        return _columns(level.spans[list(simplices)], level.rows, level.entries, self.field)
+        return sparse_columns(level.spans[list(simplices)], level.rows, level.entries, self.field)
 
     def _to_core(self, chain: Chain) -> Column:
         if not 0 <= chain.degree <= self.space.dim:
@@ -166,14 +153,14 @@ class CoreducedChains(SimplicialChains):
         chain = self._named(k, {int(critical[i]): c for i, c in column.items()})
         return chain - self._fill(self.boundary_of(chain))
 
-    def _cochain_from_core(self, k: int, column: Column) -> Cochain:
+    def _cochains_from_core(self, k: int, matrix: Matrix) -> tuple[Cochain, ...]:
         if not 0 <= k <= self.space.dim:
-            return super()._cochain_from_core(k, column)
-        functional = Cochain._unchecked(column, self.field, k)
+            return super()._cochains_from_core(k, matrix)
         simplices = self.space.simplices(k)
-        images = zip(simplices, self._images(k, range(len(simplices))), strict=True)
-        values = ((s, functional(Chain._unchecked(c, self.field, k))) for s, c in images if c)
-        return Cochain._unchecked({s: value for s, value in values if value}, self.field, k)
+        images = self._images(k, range(len(simplices)))
+        pullback = Matrix._unchecked(images, matrix.shape[0], self.field).T
+        chains = (self._named(k, column) for column in (pullback @ matrix)._columns)
+        return tuple(Cochain._unchecked(chain._terms, self.field, k) for chain in chains)
 
     def _fill(self, cycle: Chain) -> Chain:
         if not 0 <= cycle.degree < self.space.dim:

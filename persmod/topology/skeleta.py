@@ -39,7 +39,11 @@ def face_arrays(
         if occurrences + len(sizes) >= 2**31 - 1:
             raise TooLargeError(f"the simplices have over 2**31 faces of dimension {size - 1}")
         new_last, new_starts, new_places = (np.empty(occurrences + 1, np.int32) for _ in range(3))
-        new_first = grow_faces(corners, starts, places, tally, new_last, new_starts, new_places)
+        new_first = np.empty(len(starts), np.int32)
+        grown = new_last, new_starts, new_places, new_first
+        for start in range(0, len(faces), _CHUNK):
+            stop = min(start + _CHUNK, len(faces))
+            grow_faces(corners, starts, places, tally, *grown, start, stop)
         count = int(new_first[-1])
         require_room(4 * count * size)
         new_faces = np.empty((count, size), np.int32)

@@ -94,12 +94,22 @@ def fresh_interpreter(code, _):
     subprocess.run([sys.executable, "-c", code], check=True)
 
 
+@cache
+def parsed(code):
+    return compile(code, "example", "exec")
+
+
+def this_interpreter(code, _):
+    exec(parsed(code), {})
+
+
 def cases():
     equal = list.__eq__
     facets = {
         "shuffled torus": partial(shuffled_torus, 300),
-        "random triangles": partial(random_triangles, 200, 20_000),
+        "random triangles": partial(random_triangles, 100, 4_800),
         "chessboard 6x7": partial(chessboard, 6, 7),
+        "chessboard 7x7": partial(chessboard, 7, 7),
     }
     if data_folder():
         peers = {"Sage": sage} if os.environ.get("PERSMOD_SAGE_PYTHON") else {}
@@ -119,4 +129,4 @@ def cases():
         yield Case(f"mod 3 {name}", make, partial(betti, 3), peers, equal, "Betti numbers mod 3")
     peers = {"import ripser": partial(fresh_interpreter, "import ripser")}
     yield Case("small example, cold", tuple, partial(fresh_interpreter, SMALL_EXAMPLE), peers, None)
-    yield Case("small example, warm", lambda: SMALL_EXAMPLE, lambda code: exec(code, {}), {}, None)
+    yield Case("small example, warm", tuple, partial(this_interpreter, SMALL_EXAMPLE), {}, None)

@@ -93,7 +93,9 @@ def test_an_array_gives_the_same_complex_with_plain_labels(dtype):
     assert set(map(type, K.vertices)) == {int}
 
 
-@pytest.mark.parametrize("labels", [(-5, 0, 2**70), (-(2**63), 0, 2**63 - 1), (0.5, 1, 2), "abc"])
+@pytest.mark.parametrize(
+    "labels", [(-5, 0, 9), (-5, 0, 2**70), (-(2**63), 0, 2**63 - 1), (0, 0.5, 2), "abc"]
+)
 def test_labels_are_kept_exactly_in_a_large_complex(labels):
     K = pm.SimplicialComplex(list(combinations(labels, 2)) * 2000)
     assert (K.vertices, K.betti()) == (tuple(labels), (1, 1))
