@@ -235,8 +235,8 @@ class SimplicialComplex(Constructions):
         >>> pm.SimplicialComplex([(0, 1, 2), (0, 3), (2, 3)]).harmonic_basis(1)
         (1/3 [0, 1] + 2/3 [0, 2] - [0, 3] + 1/3 [1, 2] + [2, 3] over QQ,)
         """
-        chains = self._chains(QQ, False, None, shrink=False)
-        return tuple(chains._chain(degree, h) for h in laplacians.harmonic(chains, degree)._columns)
+        chains = self.chain_complex()
+        return tuple(chains._chain(degree, h) for h in laplacians.harmonic(self, degree)._columns)
 
     def hodge_decomposition(self, chain: Chain) -> laplacians.HodgeDecomposition:
         """A chain over QQ as the orthogonal sum of a boundary, a harmonic chain and a coboundary.
@@ -245,7 +245,7 @@ class SimplicialComplex(Constructions):
         >>> pm.spaces.circle().hodge_decomposition(pm.Chain({(0, 1): 3})).harmonic
         [0, 1] - [0, 2] + [1, 2] over QQ
         """
-        return laplacians.hodge_decomposition(self._chains(QQ, False, None, shrink=False), chain)
+        return laplacians.hodge_decomposition(self, chain)
 
     def plot(
         self, positions: Any = None, *, cycle: Chain | None = None, ax: Axes | None = None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from persmod._inputs import as_choice
@@ -10,12 +11,14 @@ from persmod.algebra.fields import QQ, Ring, as_field
 from persmod.algebra.matrix import Matrix
 from persmod.algebra.reading import as_instance
 from persmod.errors import InputError
-from persmod.topology.chain_complexes import ChainComplex
-from persmod.topology.chains import Chain
+from persmod.topology.chains import Chain, FormalSum
 from persmod.topology.faces import as_degree, require_subcomplex
+from persmod.topology.projections import orthogonal_part
 
 if TYPE_CHECKING:
     from persmod.topology.complexes import SimplicialComplex
+
+FEW_SIMPLICES = 60
 
 
 def _require_characteristic_zero(ring: Ring, what: str) -> None:
@@ -26,17 +29,31 @@ def _require_characteristic_zero(ring: Ring, what: str) -> None:
         )
 
 
-def harmonic(chains: ChainComplex, degree: int) -> Matrix:
-    """A basis of the kernel of the Laplacian over QQ, as columns.
+def _boundary_basis(space: SimplicialComplex, k: int) -> Matrix:
+    """Independent columns that span the boundaries of degree k."""
+    matrix = space.boundary(k + 1)
+    return matrix.submatrix(columns=sorted(matrix.reduction().pivots.values()))
 
-    The Laplacian is A^T A, where A stacks the coboundary and the boundary. Over QQ the two have
-    the same kernel, and A is much the sparser.
-    """
-    return (
-        Matrix.vstack([chains.boundary(as_degree(degree) + 1).T, chains.boundary(degree)])
-        .kernel()
-        .basis
-    )
+
+def _coboundary_basis(space: SimplicialComplex, k: int) -> Matrix:
+    """Independent columns that span the coboundaries of degree k."""
+    matrix = space.boundary(k)
+    return matrix.T.submatrix(columns=sorted(matrix.reduction().pivots))
+
+
+def harmonic(space: SimplicialComplex, degree: int) -> Matrix:
+    """A basis of the kernel of the Laplacian over QQ, as columns."""
+    chains, k = space.chain_complex(), as_degree(degree)
+    if chains._size(k) <= FEW_SIMPLICES:
+        return space.laplacian(k).kernel().basis
+    # The same kernel from a smaller system: a class has one harmonic member, which is the shortest.
+    classes: tuple[FormalSum, ...]
+    if chains._size(k - 1) <= chains._size(k + 1):
+        classes, trivial = chains.cohomology(k).representatives, _coboundary_basis
+    else:
+        classes, trivial = chains.homology(k).representatives, _boundary_basis
+    members = Matrix._unchecked(map(chains._column, classes), chains._size(k), QQ, chains.cells(k))
+    return orthogonal_part(members, trivial(space, k))[0] if classes else members
 
 
 class HodgeDecomposition(NamedTuple):
@@ -55,19 +72,21 @@ class HodgeDecomposition(NamedTuple):
     coboundary: Chain
 
 
-def hodge_decomposition(chains: ChainComplex, chain: Chain) -> HodgeDecomposition:
+def hodge_decomposition(space: SimplicialComplex, chain: Chain) -> HodgeDecomposition:
     """Project a chain on the boundaries and the coboundaries. What is left is harmonic."""
     _require_characteristic_zero(as_instance(chain, "chain", Chain).field, "the decomposition")
-    k = chain.degree
+    chains, k = space.chain_complex(), chain.degree
     vector = Matrix._unchecked([chains._column(chain)], chains._size(k), QQ)
 
-    def projection(spanning: Matrix) -> Chain:
-        image = spanning @ (spanning.T @ spanning).solve(spanning.T @ vector)
-        return chains._chain(k, image._columns[0])
+    def as_chain(column: Matrix) -> Chain:
+        return chains._chain(k, column._columns[0])
 
-    boundary, coboundary = projection(chains.boundary(k + 1)), projection(chains.boundary(k).T)
-    rest = chains._column(chain - boundary - coboundary)
-    return HodgeDecomposition(boundary, chains._chain(k, rest), coboundary)
+    def projection(basis: Matrix) -> Matrix:
+        part, denominator = orthogonal_part(vector, basis)
+        return vector - part * Fraction(1, denominator)
+
+    up, down = projection(_boundary_basis(space, k)), projection(_coboundary_basis(space, k))
+    return HodgeDecomposition(*map(as_chain, (up, vector - up - down, down)))
 
 
 @dataclass(frozen=True, repr=False)
@@ -122,8 +141,8 @@ def laplacian_image(
     boundaries from 5 to 6
     """
     _check(K, L, degree, field)
-    small, large = (space._chains(QQ, False, None, shrink=False) for space in (K, L))
-    kernel, boundary = harmonic(small, degree), large.boundary(degree + 1)
+    small, large = K.chain_complex(), L.chain_complex()
+    kernel, boundary = harmonic(K, degree), large.boundary(degree + 1)
     cycles = [small._chain(degree, column) for column in kernel._columns]
     padded = Matrix._unchecked(
         map(large._column, cycles), large._size(degree), QQ, large.cells(degree)

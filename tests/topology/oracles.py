@@ -1,9 +1,10 @@
 """The definitions, by brute force and with sympy's linear algebra."""
 
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from itertools import combinations
 from unittest.mock import patch
 
+import pytest
 import sympy
 from sympy.matrices.normalforms import invariant_factors
 from sympy.polys.matrices import DomainMatrix
@@ -51,6 +52,11 @@ def compiled():
     with (
         patch("persmod.topology.faces.SMALL", 0),
         patch("persmod.topology.complexes.SMALL", 0),
-        patch("persmod.topology.morse.SMALL", 0),
+        patch("persmod.topology.invariants.FEW", 0),
+        patch("persmod.topology.laplacians.FEW_SIMPLICES", 0),
+        patch("persmod.topology.projections.FEW_UNKNOWNS", 0),
     ):
         yield
+
+
+both_ways = pytest.mark.parametrize("way", [nullcontext, compiled])

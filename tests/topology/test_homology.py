@@ -2,7 +2,6 @@ import json
 import pickle
 import subprocess
 import sys
-from contextlib import nullcontext
 from itertools import combinations
 
 import numpy as np
@@ -14,8 +13,8 @@ import persmod as pm
 from persmod.strategies import chain_complexes, fields, simplicial_complexes, simplicial_pairs
 from persmod.topology import Cochain
 from tests.topology import oracles
+from tests.topology.oracles import both_ways
 
-both_ways = pytest.mark.parametrize("way", [nullcontext, oracles.compiled])
 rings = fields() | st.just(pm.ZZ)
 
 

@@ -7,22 +7,27 @@ from hypothesis import strategies as st
 import persmod as pm
 from persmod.strategies import simplicial_complexes, simplicial_pairs
 from persmod.topology import Cochain, laplacian_image
+from tests.topology.oracles import both_ways
 
 
+@both_ways
 @given(simplicial_complexes(), st.integers(0, 3))
-def test_the_kernel_of_the_laplacian_is_the_homology(K, k):
-    harmonic = [[h[s] for s in K.simplices(k)] for h in K.harmonic_basis(k)]
+def test_the_kernel_of_the_laplacian_is_the_homology(way, K, k):
+    with way():
+        harmonic = [[h[s] for s in K.simplices(k)] for h in K.harmonic_basis(k)]
     kernel = K.laplacian(k).kernel()
     assert kernel.ambient.span(harmonic) == kernel
     assert len(harmonic) == K.homology(k).dim
 
 
+@both_ways
 @given(simplicial_complexes(allow_empty=False), st.data())
-def test_the_hodge_decomposition(K, data):
+def test_the_hodge_decomposition(way, K, data):
     k = data.draw(st.integers(0, K.dim))
-    terms = st.dictionaries(st.sampled_from(K.simplices(k)), st.integers(-3, 3), min_size=1)
+    terms = st.dictionaries(st.sampled_from(K.simplices(k)), st.fractions(), min_size=1)
     chain = pm.Chain(data.draw(terms))
-    parts = K.hodge_decomposition(chain)
+    with way():
+        parts = K.hodge_decomposition(chain)
     assert sum(parts) == chain
     assert all(Cochain(a.terms, degree=k)(b) == 0 for a, b in combinations(parts, 2))
     boundary, harmonic, coboundary = ([part[s] for s in K.simplices(k)] for part in parts)
@@ -43,12 +48,21 @@ def test_the_laplacian_rank_is_that_of_the_induced_map(pair, k):
     assert H.span([H.class_of(cycle) for cycle in steps.basis]) == induced.image()
 
 
-def test_floating_point_on_a_larger_complex():
-    L = pm.spaces.circle(40).product(pm.spaces.circle(40))
-    holes = [(5, 5), (5, 20)]
-    K = L.full_subcomplex(v for v in L.vertices if v[0] < 30 and v not in holes)
+@pytest.mark.parametrize("exact", [True, False])
+def test_a_larger_complex(exact):
+    L = pm.spaces.circle(20).product(pm.spaces.circle(20))
+    holes = [(5, 5), (5, 12)]
+    K = L.full_subcomplex(v for v in L.vertices if v[0] < 15 and v not in holes)
     assert K.betti()[1] == 3
-    assert pm.laplacian_image_rank(K, L, 1, exact=False) == 1
+    assert pm.laplacian_image_rank(K, L, 1, exact=exact) == 1
+
+
+def test_a_large_decomposition_needs_no_elimination_with_fractions(monkeypatch):
+    K = pm.spaces.circle(8).product(pm.spaces.circle(9))
+    chain = pm.Chain({edge: (-3) ** i / 7 for i, edge in enumerate(K.simplices(1)[::4])})
+    monkeypatch.delattr(pm.Matrix, "solve")
+    harmonic = K.hodge_decomposition(chain).harmonic
+    assert harmonic and not any(K.laplacian(1) @ [harmonic[edge] for edge in K.simplices(1)])
 
 
 def test_floating_point_refuses_without_a_spectral_gap():
