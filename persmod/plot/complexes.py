@@ -36,6 +36,9 @@ def _layout(K: SimplicialComplex) -> np.ndarray:
     graph = coo_array((np.ones(len(edges)), tuple(edges.T.astype(np.int32))), (n, n))
     wanted = shortest_path(graph.tocsr(), directed=False)
     wanted[np.isinf(wanted)] = wanted[np.isfinite(wanted)].max() + 1
+    if wanted.max() == 1:  # with nothing to go by, a polygon keeps vertices off the edges
+        angles = 2 * np.pi * np.arange(n) / n
+        return np.column_stack([np.sin(angles), np.cos(angles)])
     # Start from classical scaling, shaken so that no two vertices coincide.
     squares = wanted**2 - (wanted**2).mean(axis=0)
     values, vectors = np.linalg.eigh((squares.mean(axis=1, keepdims=True) - squares) / 2)
@@ -74,7 +77,7 @@ def _mark(ax: Axes, K: SimplicialComplex, points: np.ndarray, chain: Chain) -> N
     ring, values = chain.field, list(chain.terms.values())
     cells = points[_numbered(K, chain.terms, chain.degree)]
     if chain.degree == 0:
-        ax.scatter(*cells[:, 0].T, s=120, color=_MARKED, zorder=3)
+        ax.scatter(cells[:, 0, 0], cells[:, 0, 1], s=120, color=_MARKED, zorder=3)
     elif chain.degree == 2:
         ax.add_collection(PolyCollection(list(cells), color=_MARKED, alpha=0.3))
     else:

@@ -24,8 +24,9 @@ def test_cells_are_drawn_in_place_and_a_chain_along_its_orientation():
     ax.figure.canvas.draw()  # a label read as a formula would fail here
 
 
-def test_the_default_layout_of_a_cycle_is_round():
-    points = pm.spaces.circle(12).plot().collections[-1].get_offsets()
+@pytest.mark.parametrize("space", [pm.spaces.circle(12), pm.spaces.torus()])
+def test_the_default_layout_of_a_cycle_or_a_complete_graph_is_round(space):
+    points = space.plot().collections[-1].get_offsets()
     radii = np.linalg.norm(points - points.mean(axis=0), axis=1)
     assert radii.max() < 1.05 * radii.min()
 
