@@ -8,7 +8,7 @@ level at once, so dropping it changes no barcode. The full list of edges is neve
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -176,7 +176,7 @@ def _gather(
     size = 0
     runs = grid.runs[grid.cell[centre]]
     for run in range(len(runs)):
-        stop = np.int64(runs[run, 1])
+        stop: Any = np.int64(runs[run, 1])
         for start in range(runs[run, 0], stop, 4 * LANES):
             found = 0
             for block in range(start, min(start + 4 * LANES, stop), LANES):
@@ -264,7 +264,7 @@ def collapsed_edges(
     first = np.zeros(n + 1, np.int64)
     kept = np.empty(2 * n + 1, np.int32)
     # The kept edges that arrive at a point form a list, with the step that kept each.
-    head, count = np.full(n, -1, np.int32), np.zeros(n, np.int32)
+    head, count = np.full(n, -1, np.int32), np.zeros(n, np.int64)
     following, kept_in = np.empty_like(kept), np.empty_like(kept)
     for step in range(n):
         first[step + 1] = first[step]
@@ -274,7 +274,7 @@ def collapsed_edges(
         size, apex = _gather(grid, vertex, v, members, points)
         if size == 0:
             continue
-        words, pins = (size + 63) >> 6, np.int64(count[v])
+        words, pins = (size + 63) >> 6, count[v]
         if len(sets) < (_ROWS + size + pins) * words:
             sets = np.empty(2 * (_ROWS + size + pins) * words, np.int64)
         while len(kept) < first[step] + size:

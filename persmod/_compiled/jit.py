@@ -13,9 +13,14 @@ from typing import Any
 import numba
 import numpy as np
 from numba.core import event
-from numba.extending import intrinsic, is_jitted
+from numba.extending import intrinsic as _intrinsic
+from numba.extending import is_jitted
 
 from persmod._progress import DONE, STOP
+
+_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
+_CALLEE: dict[str, Any] = {**_OPTIONS, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+_LEAF: dict[str, Any] = {**_CALLEE, "forceinline": True, "_nrt": False}
 
 
 @cache
@@ -33,21 +38,24 @@ def jit(function: Callable[..., Any]) -> Any:
     # numba checks only the routine's own file, so a changed callee must change the cache's name.
     function.__qualname__ += f"_{_fingerprint(function.__module__):x}"
     try:
-        return numba.njit(nogil=True, error_model="numpy", cache=True)(function)
+        return numba.njit(**_OPTIONS, cache=True)(function)
     except RuntimeError:  # there is no writable cache folder
-        return numba.njit(nogil=True, error_model="numpy")(function)
+        return numba.njit(**_OPTIONS)(function)
 
 
 def callee(function: Callable[..., Any]) -> Any:
     """Compile a routine that only other routines call: without Python wrappers, so sooner."""
-    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    return numba.njit(nogil=True, error_model="numpy", **options)(function)
+    return numba.njit(**_CALLEE)(function)
 
 
 def leaf(function: Callable[..., Any]) -> Any:
     """Compile a hot `callee` that allocates nothing: inlined, and without reference counting."""
-    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
-    return numba.njit(nogil=True, error_model="numpy", forceinline=True, **options)(function)
+    return numba.njit(**_LEAF)(function)
+
+
+def intrinsic(function: Callable[..., Any]) -> Any:
+    """Define a machine operation. Callers omit its first argument, which numba's types deny."""
+    return _intrinsic(function)
 
 
 @intrinsic

@@ -10,7 +10,8 @@ from typing import Any
 import numba
 from llvmlite import ir
 from numba.core import cgutils
-from numba.extending import intrinsic
+
+from persmod._compiled.jit import intrinsic
 
 LANES = 16
 _WORD = ir.IntType(64)

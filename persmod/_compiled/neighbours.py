@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -27,7 +27,7 @@ class Grid(NamedTuple):
 def cell_order(keys: np.ndarray) -> np.ndarray:
     """The order that sorts cell numbers. These are small, so a radix sort takes few passes."""
     order, spare = np.empty(len(keys), np.int64), np.empty(len(keys), np.int64)
-    greatest = shift = 0
+    greatest, shift = keys[0], 0
     for i in range(len(keys)):
         order[i], greatest = i, max(greatest, keys[i])
     while greatest >> shift:
@@ -36,9 +36,9 @@ def cell_order(keys: np.ndarray) -> np.ndarray:
             starts[(key >> shift & _RADIX - 1) + 1] += 1
         for digit in range(_RADIX):
             starts[digit + 1] += starts[digit]
-        for i in order:
-            digit = keys[i] >> shift & _RADIX - 1
-            spare[starts[digit]] = i
+        for row in order:
+            digit = keys[row] >> shift & _RADIX - 1
+            spare[starts[digit]] = row
             starts[digit] += 1
         order, spare, shift = spare, order, shift + _RADIX_BITS
     return order
@@ -111,7 +111,7 @@ def kernel_sums(
         a = b = c = squares = 0.0
         runs = grid.runs[grid.cell[centre]]
         for run in range(len(runs)):
-            stop = np.int64(runs[run, 1])
+            stop: Any = np.int64(runs[run, 1])
             for start in range(runs[run, 0], stop, 4 * LANES):
                 found = 0
                 for block in range(start, min(start + 4 * LANES, stop), LANES):

@@ -53,7 +53,7 @@ class Box(Distribution):
 
     def density(self, points: np.ndarray) -> np.ndarray:
         inside = ((self.low <= points) & (points <= self.high)).all(axis=1)
-        return inside / (self.high - self.low) ** self.dim
+        return np.where(inside, 1 / (self.high - self.low) ** self.dim, 0)
 
 
 class Sphere(Distribution):

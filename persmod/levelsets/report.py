@@ -24,6 +24,8 @@ _THIN_SHARE = 1 / 4
 # The kernel mass that a significant peak needs, at the least.
 _LEAST_MASS = 4
 _UNLIKE_SCALES = 10
+# A column that spreads over this many radii has its say, however wide the others are.
+_RESOLVED = 8
 
 
 def cautions(sweep: Sweep) -> tuple[str, ...]:
@@ -31,7 +33,8 @@ def cautions(sweep: Sweep) -> tuple[str, ...]:
     estimate, found = sweep.estimate, []
     sites, dim = estimate.sites.points, estimate.points.shape[1]
     # Thinness belongs to the sample, so it is judged at the radius that the sample asks for.
-    share = Neighbourhoods(sites, 2 * neighbour_radius(sites)).mean_count() / len(sites)
+    radius = neighbour_radius(sites)
+    share = Neighbourhoods(sites, 2 * radius).mean_count() / len(sites)
     if share > _THIN_SHARE:
         found.append(
             f"The sample is too thin for dimension {dim} to support an answer: a ball with enough "
@@ -44,8 +47,8 @@ def cautions(sweep: Sweep) -> tuple[str, ...]:
             "few points, so features may be missed. Use a larger radius or more points."
         )
     spreads = np.subtract(*np.quantile(estimate.points, [0.9, 0.1], axis=0))
-    varying = np.flatnonzero(spreads > 0)
-    if len(varying) and (ratio := spreads.max() / spreads[varying].min()) > _UNLIKE_SCALES:
+    narrow = spreads[(spreads > 0) & (spreads < _RESOLVED * radius)]
+    if len(narrow) and (ratio := spreads.max() / narrow.min()) > _UNLIKE_SCALES:
         found.append(
             f"The columns are on very different scales: one spreads {ratio:,.0f} times as far as "
             "another, which has little say. If their units differ, use the standardize option."

@@ -42,8 +42,8 @@ class Sample:
     """Points `X`, responses `y` or None, and the truth behind them.
 
     `function` is the density or the regression function, to be called on rows of points. `betti`
-    counts its peaks, loops and voids, as `features` should. For all but `peaks` and `crater` these
-    are the Betti numbers of one level set. Much more than the default noise may blur them away.
+    counts its peaks, loops and voids. For all but `peaks` and `crater` these are the Betti numbers
+    of one level set. Much more than the default noise may blur them away.
 
     >>> import persmod as pm
     >>> sample = pm.samples.uniform(10, seed=0)
@@ -141,7 +141,7 @@ def circles(n: int = 10_000, *, noise: float = 0.2, seed: Seed = None) -> Sample
 def crater(n: int = 5000, *, seed: Seed = None) -> Sample:
     """A tiny crater at (-¼, 0), and four tiny hills round a hollow at (¼, 0).
 
-    The paper uses radius 0.001 and eps 3.5. A 500 by 500 grid over [-1, 1]² misses the detail.
+    The paper uses radius 0.001 and eps 3.5.
 
     >>> import persmod as pm
     >>> pm.samples.crater(seed=0)
@@ -159,7 +159,7 @@ def torus(
     """The torus of radii 2 and 1, with both angles uniform. Radius 0.3 and eps 0.002 suit it.
 
     With a `spread`, the angle round the hole is a wrapped normal of that standard deviation, as
-    in the paper.
+    in the paper. The thin side then needs a smaller eps.
 
     >>> import persmod as pm
     >>> pm.samples.torus(seed=0)

@@ -41,7 +41,8 @@ class Sweep:
         self.rows = rows[np.argsort(-estimate.values[rows])]
         self.levels = estimate.values[self.rows]
         self.model: list[Layer] = []
-        self.target, self.ends = self.model, []
+        self.target = self.model
+        self.ends: list[np.ndarray] = []
         # A union of balls has no homology from the dimension of its space on.
         dim = estimate.points.shape[1]
         self.top_degree = min(max_degree, dim - 1) if kind == "cech" else max_degree

@@ -69,6 +69,7 @@ def test_the_answer_ignores_the_order_of_rows_and_their_copies():
 def test_cautions_are_given_only_where_due():
     X = samples.circle(seed=0).X
     assert pm.estimate_homology(X).cautions == ()
+    assert pm.estimate_homology(samples.crater(seed=0).X).cautions == ()
     assert "too thin" in str(pm.estimate_homology(X, radius=0.005))
     assert "too thin" in str(pm.estimate_homology(samples.gaussian(300, dim=8, seed=0).X))
     assert "different scales" in str(pm.estimate_homology(X * [1, 1000]))
