@@ -19,6 +19,13 @@ _LATEX_SYMBOLS = {
 _SHOWN_AT_EACH_END = 10
 
 
+class Printed:
+    """A base for dataclasses, so that hypothesis shows their repr and not their fields."""
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(repr(self))
+
+
 def shown(count: int, ends: int = _SHOWN_AT_EACH_END) -> list[int | None]:
     """The positions to display out of `count`: all, or both ends with None for the gap."""
     if count <= 2 * ends + 1:

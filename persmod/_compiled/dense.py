@@ -1,8 +1,11 @@
 """Dense elimination modulo a prime below 2**31. Row j of an array holds column j of its matrix.
 
 Rows are padded to whole machine vectors, and sums are reduced only when they are read. The caller
-picks int16 or int32 if no sum can overflow it. In int64, sums are kept below the square of p.
+picks a narrow type only if overflow can do no harm. In int64, sums are kept below p squared.
 """
+
+# An intrinsic is called without its first argument.
+# mypy: disable-error-code="call-arg"
 
 from __future__ import annotations
 
@@ -11,60 +14,102 @@ from typing import Any
 import numba
 import numpy as np
 from llvmlite import ir
+from numba.core import cgutils
 from numba.extending import intrinsic
 
 from persmod._compiled.jit import beat, callee, jit, leaf
 from persmod._compiled.reduction import inverse_mod
 
-_VECTOR_BYTES = 32
+_VECTOR_BYTES = 64
 
 
 @intrinsic
-def _add_vector(context: Any, target: Any, i: Any, c: Any, source: Any, j: Any, p: Any) -> Any:
-    """Add `c` times one machine vector of `source` to one of `target`, at flat positions."""
+def _add_vectors(
+    context: Any, target: Any, source: Any, scalars: Any, places: Any, count: Any, p: Any
+) -> Any:
+    """Add to a machine vector of `target` a combination of `count` in a column of `source`.
+
+    `places` are the flat positions at which the three arrays are first read.
+    """
     bits = target.dtype.bitwidth
     lane = ir.IntType(bits)
     vector = ir.VectorType(lane, 8 * _VECTOR_BYTES // bits)
 
-    def build(target: Any, builder: Any, signature: Any, args: Any) -> Any:
-        def pointer(k: int) -> Any:
-            data = target.make_array(signature.args[k])(target, builder, args[k]).data
-            return builder.bitcast(builder.gep(data, [args[k + 1]]), vector.as_pointer())
+    def build(machine: Any, builder: Any, signature: Any, args: Any) -> Any:
+        arrays = [
+            machine.make_array(signature.args[k])(machine, builder, args[k]) for k in range(3)
+        ]
+        to, at, by = (
+            builder.gep(array.data, [builder.extract_value(args[3], k)])
+            for k, array in enumerate(arrays)
+        )
 
         def spread(value: Any) -> Any:
             first = builder.insert_element(vector(None), value, lane(0))
             everywhere = ir.VectorType(ir.IntType(32), vector.count)(None)
             return builder.shuffle_vector(first, first, everywhere)
 
-        factors = [spread(builder.trunc(args[2], lane)), builder.load(pointer(3), align=1)]
-        if bits == 64:  # known to be short, the factors multiply in one instruction
-            factors = [builder.and_(factor, spread(lane(2**32 - 1))) for factor in factors]
-        total = builder.add(builder.load(pointer(0), align=1), builder.mul(*factors))
-        if bits == 64:
-            less = builder.sub(total, spread(builder.mul(args[5], args[5])))
-            total = builder.select(builder.icmp_signed("<", less, vector(None)), total, less)
-        builder.store(total, pointer(0), align=1)
+        to = builder.bitcast(to, vector.as_pointer())
+        kept = cgutils.alloca_once_value(builder, builder.load(to, align=1))
+        with cgutils.for_range(builder, args[4]) as loop:
+            offset = builder.mul(loop.index, builder.extract_value(arrays[1].shape, 1))
+            row = builder.bitcast(builder.gep(at, [offset]), vector.as_pointer())
+            factors = [
+                spread(builder.load(builder.gep(by, [loop.index]))),
+                builder.load(row, align=1),
+            ]
+            if bits == 64:  # known to be short, the factors multiply in one instruction
+                factors = [builder.and_(factor, spread(lane(2**32 - 1))) for factor in factors]
+            total = builder.add(builder.load(kept), builder.mul(*factors))
+            if bits == 64:
+                less = builder.sub(total, spread(builder.mul(args[5], args[5])))
+                total = builder.select(builder.icmp_signed("<", less, vector(None)), total, less)
+            builder.store(total, kept)
+        builder.store(builder.load(kept), to, align=1)
 
-    index = numba.int64
-    return numba.void(target, index, index, source, index, index), build
+    return numba.void(target, source, scalars, places, numba.int64, numba.int64), build
 
 
 @leaf
-def _add_row(
-    target: np.ndarray, i: int, c: int, source: np.ndarray, j: int, n: int, p: int
+def _add_rows(
+    target: np.ndarray,
+    i: int,
+    source: np.ndarray,
+    rows: tuple[int, int],
+    scalars: np.ndarray,
+    at: int,
+    n: int,
+    p: int,
 ) -> None:
-    """Add `c` times row j of `source`, which is zero from entry `n` on, to row i of `target`."""
-    for k in range(0, n, _VECTOR_BYTES // target.itemsize):
-        to, at = i * target.shape[1] + k, j * source.shape[1] + k
-        _add_vector(target, to, c, source, at, p)  # type: ignore[call-arg]
+    """Add to row i a range of `rows`, which are zero from entry `n` on, times `scalars[at:]`."""
+    lanes = _VECTOR_BYTES // target.itemsize
+    for k in range((n + lanes - 1) // lanes):
+        places = i * target.shape[1] + k * lanes, rows[0] * source.shape[1] + k * lanes, at
+        _add_vectors(target, source, scalars, places, rows[1] - rows[0], p)
 
 
 @leaf
-def _residue(a: int, p: int) -> int:
-    """`a % p` without a division. The estimate of the quotient is off by at most one."""
-    rest = a - int(a * (1.0 / p)) * p
-    rest += p if rest < 0 else 0
+def _residue(a: int, p: int, like: np.ndarray) -> int:
+    """`a % p` for an entry of an array, from a quotient that is off by at most one."""
+    if p == 2:
+        return a & 1
+    if like.itemsize < 8:
+        rest = a - (a * int(2.0**32 / p) >> 32) * p
+    else:
+        rest = a - int(a * (1.0 / p)) * p
+        rest += p if rest < 0 else 0
     return rest - p if rest >= p else rest
+
+
+@intrinsic
+def _copy(context: Any, target: Any, source: Any, count: Any) -> Any:
+    """Copy the first `count` entries. A loop so short would not be vectorized."""
+
+    def build(machine: Any, builder: Any, signature: Any, args: Any) -> None:
+        to, at = (machine.make_array(signature.args[k])(machine, builder, args[k]) for k in (0, 1))
+        cgutils.raw_memcpy(builder, to.data, at.data, args[2], to.itemsize)
+
+    return numba.void(target, source, numba.int64), build
 
 
 @callee
@@ -90,15 +135,15 @@ def _eliminate(
         for j in range(start, len(lows)):
             if lows[j] >= 0:
                 continue
-            entry = _residue(columns[j, low], p)
+            entry = _residue(columns[j, low], p, columns)
             if first >= 0:
-                steps[j, first] = scalar = _residue(entry * factor, p)
-                _add_row(columns, j, scalar, columns, first, low, p)
+                steps[j, first] = _residue(entry * factor, p, columns)
+                at = j * steps.shape[1] + first
+                _add_rows(columns, j, columns, (first, first + 1), steps, at, low + 1, p)
             elif entry:
                 first, factor, lows[j] = j, p - inverse_mod(entry, p), low
-                for k in range(low + 1):
-                    columns[j, k] = _residue(columns[j, k], p)
-                columns[j, low + 1 :] = 0
+                for k in range(columns.shape[1]):
+                    columns[j, k] = _residue(columns[j, k], p, columns)
         if beat(pulse, pulse[1]):
             return
 
@@ -107,9 +152,9 @@ def _eliminate(
 def _unwind(steps: np.ndarray, j: int, p: int) -> None:
     """Rewrite row j of `steps`, from multiples of reduced columns to those of the given ones."""
     for i in range(min(j, steps.shape[1]) - 1, -1, -1):
-        steps[j, i] = scalar = _residue(steps[j, i], p)
-        if scalar:
-            _add_row(steps, j, scalar, steps, i, i, p)
+        steps[j, i] = _residue(steps[j, i], p, steps)
+        if steps[j, i]:
+            _add_rows(steps, j, steps, (i, i + 1), steps, j * steps.shape[1] + i, i, p)
 
 
 @jit
@@ -120,8 +165,7 @@ def reduce_columns(
     width, height = given.shape
     columns, steps = _padded(width, height, given), _padded(width, width, given)
     for j in range(width):
-        for k in range(height):
-            columns[j, k] = given[j, k]
+        _copy(columns[j], given[j], height)
     lows = np.empty(width, np.int64)
     _eliminate(columns, height, steps, lows, p, pulse)
     for j in range(solved, width):
@@ -148,28 +192,22 @@ def sweep_forward(
     on, the multiples of the bars then alive that cancel its image.
     """
     most = dims.max()
-    arrow, images, steps = (
-        _padded(most, most, maps),
-        _padded(most, most, maps),
-        _padded(most, most, maps),
-    )
+    arrow = _padded(most, most, maps)
+    images, steps, exact = arrow.copy(), arrow.copy(), arrow.copy()
     lows, is_low = np.empty(most, np.int64), np.empty(most, np.bool_)
     found = np.empty((len(bars), 3), np.int64)
     map_at = basis_at = bars_at = relation_at = count = width = 0
     for position, height in enumerate(dims):
         next_basis, next_bar = basis_at + width * width, bars_at + width
+        for block in arrow, images, steps:
+            block[:width].ravel()[:] = 0
         for j in range(width):
-            source = maps[map_at + j * height :]
-            for k in range(height):
-                arrow[j, k] = source[k]
-            arrow[j, height:], images[j], steps[j] = 0, 0, 0
+            _copy(arrow[j], maps[map_at + j * height :], height)
         for j in range(width):
-            vector = bases[basis_at + j * width :]
-            for k in range(width):
-                _add_row(images, j, vector[k], arrow, k, height, p)
-        for j in range(width):
-            for k in range(height):
-                arrow[j, k] = _residue(images[j, k], p)
+            _add_rows(images, j, arrow, (0, width), bases, basis_at + j * width, height, p)
+        sums, residues = images[:width].ravel(), exact.ravel()
+        for k in range(len(sums)):
+            residues[k] = _residue(sums[k], p, sums)
         _eliminate(images, height, steps, lows[:width], p, pulse)
         if beat(pulse, position):
             break
@@ -178,15 +216,12 @@ def sweep_forward(
         for j in range(width):
             bar = bars[bars_at + j]
             if lows[j] >= 0:
-                vector = bases[next_basis + alive * height :]
-                for k in range(height):
-                    vector[k] = arrow[j, k]
+                _copy(bases[next_basis + alive * height :], exact[j], height)
                 is_low[lows[j]], bars[next_bar + alive] = True, bar
                 alive += 1
             else:
                 _unwind(steps, j, p)
-                for k in range(j):
-                    relations[relation_at + k] = steps[j, k]
+                _copy(relations[relation_at:], steps[j], j)
                 found[bar, 1], found[bar, 2] = position, relation_at
                 relation_at += width
         for k in range(height):

@@ -25,7 +25,8 @@ def fits(ring: Ring) -> bool:
 
 def stored(array: np.ndarray, p: int) -> np.ndarray:
     """A copy of integers modulo p, in the narrowest type."""
-    if array.size and (array.min() < 0 or array.max() >= p):
+    # Seen as unsigned, a negative number is larger than any other: one pass finds both.
+    if array.view(array.dtype.str.replace("i", "u")).max() >= min(p, 2 ** (8 * array.itemsize - 1)):
         array = array.astype(np.uint64 if array.dtype.kind == "u" else np.int64) % p
     return array.astype(np.min_scalar_type(p), order="C")
 
@@ -62,6 +63,8 @@ def product(left: np.ndarray, right: np.ndarray, p: int) -> np.ndarray:
 
 def lane_type(terms: int, p: int) -> type[np.integer]:
     """The narrowest type in which compiled routines can add up so many products."""
+    if p == 2:
+        return np.int8  # overflow keeps the last bit
     bound = (terms + 1) * (p - 1) ** 2
     return np.int16 if bound < 2**15 else np.int32 if bound < 2**31 else np.int64
 

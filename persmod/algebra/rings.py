@@ -11,6 +11,7 @@ from fractions import Fraction
 from numbers import Rational, Real
 from typing import Any
 
+from persmod._display import Printed
 from persmod._inputs import as_exact
 from persmod.errors import InputError, InputTypeError
 
@@ -22,6 +23,8 @@ def as_rational(value: Any) -> Scalar:
     """An exact number, as an int if it is whole."""
     if type(value) is int:
         return value
+    if type(value) is Fraction and type(value.numerator) is int:
+        return _whole(value)
     if isinstance(value, Rational):
         value = Fraction(int(value.numerator), int(value.denominator))
     elif isinstance(value, Real | Decimal):
@@ -35,7 +38,7 @@ def _whole(value: Any) -> Scalar:
     return value.numerator if value.denominator == 1 else value
 
 
-class Ring(ABC):
+class Ring(Printed, ABC):
     """A ring of coefficients: `ZZ` or a `Field`. Calling it turns a number into an element.
 
     >>> import persmod as pm

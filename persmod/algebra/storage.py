@@ -9,6 +9,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from persmod._display import Printed
 from persmod.algebra import residues
 from persmod.algebra.fields import QQ, Column, Ring, as_ring
 from persmod.algebra.reading import Labels, as_labels, read_table, ring_of
@@ -18,7 +19,7 @@ _LEAST_ARRAY_WORK = 1000
 
 
 @dataclass(frozen=True, init=False, repr=False, eq=False)
-class Storage:
+class Storage(Printed):
     """Either form is made from the other on demand. Both are shared, so neither is ever changed."""
 
     shape: tuple[int, int]

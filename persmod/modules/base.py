@@ -7,10 +7,14 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 from itertools import chain
 from typing import Any
 
+import numpy as np
+
+from persmod._display import Printed
 from persmod._inputs import as_count
 from persmod._memory import require_memory
 from persmod.algebra.fields import Column, Field
@@ -18,6 +22,7 @@ from persmod.algebra.maps import LinearMap
 from persmod.algebra.matrix import Matrix
 from persmod.algebra.spaces import VectorSpace
 from persmod.barcodes.barcode import Barcode
+from persmod.barcodes.intervals import simplest
 from persmod.errors import InputError
 from persmod.modules.diagrams import Diagram, IntervalDiagram
 from persmod.modules.timeline import Exact, Timeline
@@ -26,7 +31,7 @@ Interval = tuple[Exact, Exact]
 
 
 @dataclass(frozen=True, init=False, repr=False, eq=False)
-class ModuleBase:
+class ModuleBase(Printed):
     """The base of `PersistenceModule`: a diagram of spaces laid along a timeline."""
 
     _timeline: Timeline
@@ -174,9 +179,12 @@ class ModuleBase:
 
     @cached_property
     def _barcode(self) -> Barcode:
-        sign = self._timeline.sign
+        ends = [
+            t if type(t) is int and abs(t) < 2**53 else simplest(Fraction(t)) for t in self.values
+        ]
+        bars = np.array([*ends, self._timeline.sign * math.inf])[self._diagram.intervals.ends]
         return Barcode(
-            {self.degree: [(sign * birth, sign * death) for birth, death in self._bars]},
+            {self.degree: bars},
             direction=self.direction,
             field=self.field,
             scale=self.scale,

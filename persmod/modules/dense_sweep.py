@@ -47,7 +47,7 @@ class DenseSweep:
         self._found = residues.compiled("decomposing", len(dims), work, sweep_forward, *job)
         order = np.lexsort(self._found[:, 1::-1].T)
         self._rank = np.argsort(order)
-        self.spans = list(map(tuple, self._found[order, :2].tolist()))
+        self.spans = self._found[order, :2]
 
     def basis(self, i: int) -> Matrix:
         """A column for each bar that lives at position `i`, in the order of `spans`."""

@@ -103,14 +103,22 @@ class IntervalDiagram(Diagram):
     """A sum of intervals. The living bars are the basis, so no matrix need be stored."""
 
     def __init__(
-        self, field: Field, spans: Sequence[Span], length: int, forward: Sequence[bool] = ()
+        self,
+        field: Field,
+        spans: Sequence[Span] | np.ndarray,
+        length: int,
+        forward: Sequence[bool] = (),
     ) -> None:
-        self.field, self.spans = field, tuple(spans)
+        self.field, self.ends = field, np.array(spans, np.int64).reshape(-1, 2)
         self.forward = tuple(forward) or (True,) * (length - 1)
-        self._births, self._deaths = np.array(spans, np.int64).reshape(-1, 2).T
+        self._births, self._deaths = self.ends.T
         self._blocks: dict[tuple[int, int], np.ndarray] = {}
         changes = [np.bincount(ends, minlength=length + 1) for ends in (self._births, self._deaths)]
         self.dims = tuple(np.cumsum(changes[0] - changes[1])[:length].tolist())
+
+    @cached_property
+    def spans(self) -> list[Span]:
+        return list(map(tuple, self.ends.tolist()))
 
     def alive(self, i: int) -> list[int]:
         """The numbers of the bars that live at position `i`."""
@@ -119,7 +127,7 @@ class IntervalDiagram(Diagram):
     def _meeting(self, block: int, level: int) -> np.ndarray:
         """The bars that meet a block of 64**level positions, found among those of a larger one."""
         if (size := _BLOCK**level) > len(self.dims):
-            return np.arange(len(self.spans))
+            return np.arange(len(self.ends))
         if (bars := self._blocks.get((block, level))) is None:
             bars, start = self._meeting(block // _BLOCK, level + 1), block * size
             bars = bars[(self._births[bars] < start + size) & (start < self._deaths[bars])]
@@ -145,12 +153,11 @@ class IntervalDiagram(Diagram):
         return tuple(self.between(*arrow) for arrow in arrows)
 
     def sampled(self, positions: Sequence[int]) -> Diagram:
-        moved = np.searchsorted(positions, [self._births, self._deaths]).T.tolist()
-        spans = [(birth, death) for birth, death in moved if birth < death]
-        return IntervalDiagram(self.field, spans, len(positions))
+        moved = np.searchsorted(positions, self.ends)
+        return IntervalDiagram(self.field, moved[moved[:, 0] < moved[:, 1]], len(positions))
 
     def then_zero(self) -> Diagram:
-        return IntervalDiagram(self.field, self.spans, len(self.dims) + 1)
+        return IntervalDiagram(self.field, self.ends, len(self.dims) + 1)
 
     def plus(self, other: Diagram) -> Diagram:
         if not isinstance(other, IntervalDiagram):

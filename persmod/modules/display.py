@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from typing import TYPE_CHECKING, NamedTuple
 
 from persmod._display import latex_array, latex_text, number_text, shown, text_table
@@ -131,19 +131,34 @@ def space_latex(layout: Layout, dim: int | None) -> str:
     return r"\cdots" if dim is None else VectorSpace(dim, layout.field)._latex()
 
 
-def _along(layout: Layout, row: int) -> dict[int, Arrow]:
-    """The arrows within a row, by the column on their left."""
-    return {min(a.tail, a.head)[1]: a for a in layout.arrows if a.tail[0] == a.head[0] == row}
+def matrix_lines(matrix: Matrix) -> list[str]:
+    """The rows of a small matrix, tightly set."""
+    rows = [list(map(str, row)) for row in matrix.tolist()]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return [f"[{' '.join(map(str.rjust, row, widths))}]" for row in rows]
+
+
+def _block(name: str, arrows: dict[int, Arrow], width: int) -> list[list[str]]:
+    """Named lines of text, with the matrix of each arrow in its own column."""
+    cells = {k: matrix_lines(arrow.matrix) for k, arrow in arrows.items() if arrow.matrix}
+    columns = [[name] * bool(cells), *(cells.get(k, []) for k in range(width))]
+    return list(map(list, zip_longest(*columns, fillvalue="")))
 
 
 def as_text(layout: Layout) -> str:
-    """The dimensions under their values, with the arrows between them."""
-    lines = [["", "at", *(c for text in layout.headings for c in (text or "...", ""))]]
+    """The dimensions under their values. A matrix stands under its arrow, or under its tail."""
+    lines = [["at", *(c for text in layout.headings for c in (text or "...", ""))]]
+    width = 2 * len(layout.headings)
     for row, (name, dims) in enumerate(layout.rows.items()):
-        arrows = {k: "->" if a.tail < a.head else "<-" for k, a in _along(layout, row).items()}
-        cells = (("..." if d is None else str(d), arrows.get(k, "")) for k, d in enumerate(dims))
-        lines.append(["", name, *(cell for pair in cells for cell in pair)])
-    return f"{layout.title}\n{text_table(lines)}"
+        own = [arrow for arrow in layout.arrows if arrow.tail[0] == row]
+        rails = {a.tail[1] + a.head[1]: a for a in own if a.head[0] == row}
+        line = [cell for dim in dims for cell in ("..." if dim is None else str(dim), "")]
+        for k, arrow in rails.items():
+            line[k] = "->" if arrow.tail < arrow.head else "<-"
+        rungs = {2 * a.tail[1]: a for a in own if a.head[0] != row}
+        lines += [[name, *line], *_block("", rails, width)]
+        lines += _block(("to target", "to source")[row], rungs, width)
+    return f"{layout.title}\n{text_table(['', *line] for line in lines)}"
 
 
 def _label(arrow: Arrow) -> str:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from persmod import barcodes
-from persmod._display import number_text
+from persmod._display import Printed, number_text
 from persmod.algebra.reading import as_instance, as_list, as_position
 from persmod.barcodes import Barcode
 from persmod.errors import InputError
@@ -53,7 +53,7 @@ def _as_morphism(
 
 
 @dataclass(frozen=True, init=False, repr=False)
-class Interleaving:
+class Interleaving(Printed):
     """Morphisms M -> N(eps) and N -> M(eps) whose composites are the structure maps over 2 eps.
 
     `forward` and `backward` are morphisms, or their components as `ModuleMorphism` takes them.

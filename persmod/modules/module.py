@@ -42,8 +42,10 @@ class PersistenceModule(ModuleBase):
     >>> M = pm.PersistenceModule([0, 1, 2.5], [[[1], [0]], [[1, 1]]], pm.GF(2))
     >>> M
     Persistence module over GF(2), upward
-       at  0      1      2.5
-      dim  1  ->  2  ->    1
+       at  0       1         2.5
+      dim  1   ->  2     ->    1
+              [1]     [1 1]
+              [0]
     >>> M.barcode()
     Barcode over GF(2), upward
       H0: [0, inf), [1, 2.5)

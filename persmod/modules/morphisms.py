@@ -8,6 +8,7 @@ from functools import cached_property
 from operator import ne
 from typing import TYPE_CHECKING, Any
 
+from persmod._display import Printed
 from persmod._memory import require_memory
 from persmod.algebra.fields import Column
 from persmod.algebra.maps import LinearMap
@@ -29,7 +30,7 @@ _BYTES_PER_COLUMN = 300
 
 
 @dataclass(frozen=True, init=False, repr=False, eq=False)
-class ModuleMorphism:
+class ModuleMorphism(Printed):
     """A linear map from `source` to `target` at each value, commuting with the structure maps.
 
     `components` lists a matrix for each index value of the source, which settles the rest, or

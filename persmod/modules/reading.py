@@ -22,6 +22,8 @@ def _says_no_shape(given: Any) -> bool:
 
 
 def _read(given: Any, field: Field, place: str) -> Matrix:
+    if isinstance(given, Matrix) and given.ring is field:
+        return given
     given = _unwrapped(given)
     if (own := ring_of(given)) and own != field:
         raise InputError(f"{place} is over {own}, but the module is over {field}")

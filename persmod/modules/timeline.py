@@ -20,6 +20,8 @@ Exact = Any  # an int or a Fraction, and in places an infinity
 
 def as_value(value: Any, name: str, *, finite: bool = True) -> Exact:
     """A number exactly, as an int if it is whole."""
+    if type(value) is int and abs(value) < 2**53:
+        return value
     number = as_real(value, name, finite=finite)
     return number if math.isinf(number) else QQ(as_exact(value, name))
 

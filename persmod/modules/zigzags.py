@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from persmod._display import Printed
 from persmod._inputs import as_choice, as_count
 from persmod.algebra.fields import QQ, Field, as_field, require_same_ring
 from persmod.algebra.matrix import Matrix
@@ -48,7 +49,7 @@ class ZigzagDecomposition(NamedTuple):
 
 
 @dataclass(frozen=True, init=False, repr=False)
-class ZigzagModule:
+class ZigzagModule(Printed):
     """Vector spaces at the positions 0, 1, ..., n, with one of `maps` between neighbours.
 
     Map i goes from position i to i + 1 if `directions[i]` is "forward", and the other way if it

@@ -6,7 +6,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
 
-from persmod.modules.display import Arrow, Layout, Node, space_latex
+from persmod.modules.display import Arrow, Layout, Node, matrix_lines, space_latex
 
 _COLUMN_INCHES, _ROW_INCHES = 1.5, 1.9
 _CROSSING_COLOURS = "tab:blue", "tab:orange"
@@ -29,7 +29,7 @@ def _draw_arrow(ax: Axes, arrow: Arrow) -> None:
     ax.text(
         x,
         y,
-        arrow.matrix.labelled()._text().replace("  ", " "),
+        "\n".join(matrix_lines(arrow.matrix)),
         color=colour,
         family="monospace",
         size=7,

@@ -59,7 +59,7 @@ def test_the_compiled_sweep_finds_the_same_bases(p):
     tables = [rng.integers(0, p, shape) * (rng.random(shape) < 0.2) for shape in shapes]
     maps = [pm.Matrix(table, field) for table in tables]
     compiled, plain = DenseSweep(field, dims, maps), Sweep(field, dims, maps, [True] * len(maps))
-    assert compiled.spans == plain.spans
+    assert list(map(tuple, compiled.spans)) == plain.spans
     intervals = pm.PersistenceModule(range(len(dims)), maps).decompose().intervals
     for i, A in enumerate(maps):
         assert A @ compiled.basis(i) == compiled.basis(i + 1) @ intervals.maps[i]
