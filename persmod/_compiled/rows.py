@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from persmod._compiled.jit import jit, leaf
+from persmod._compiled.jit import beat, jit, leaf
 
 _GOLDEN = -0x61C8864680B583EB  # 2**64 over the golden ratio, which spreads consecutive keys
 
@@ -30,7 +30,12 @@ def _number(rows: np.ndarray, count: int, slots: np.ndarray) -> int:
 
 @jit
 def number_faces(
-    simplices: np.ndarray, choices: np.ndarray, found: np.ndarray, known: int, slots: np.ndarray
+    simplices: np.ndarray,
+    choices: np.ndarray,
+    found: np.ndarray,
+    known: int,
+    slots: np.ndarray,
+    pulse: np.ndarray,
 ) -> tuple[np.ndarray, int]:
     """For each simplex and each row of `choices`, the row of `found` with those of its vertices.
 
@@ -41,6 +46,8 @@ def number_faces(
         _number(found, row, slots)
     numbers = np.empty((len(simplices), len(choices)), np.int32)
     for simplex in range(len(simplices)):
+        if beat(pulse, simplex):
+            break
         for j in range(len(choices)):
             for i in range(choices.shape[1]):
                 found[known, i] = simplices[simplex, choices[j, i]]

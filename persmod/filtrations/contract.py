@@ -30,6 +30,10 @@ Cell = tuple[Any, ...]
 
 GF2 = GF(2)
 _BYTES_PER_TUPLE_ENTRY = 100
+_TOO_MANY_TO_SHOW = (
+    f"R = DV is kept for at most {MOST_SHOWN:,} cells, and there are about {{:,.0f}}: "
+    "ask for the barcode, pairs or cycles instead"
+)
 
 
 class FilteredComplex(Course, ABC):
@@ -218,13 +222,14 @@ class FilteredComplex(Course, ABC):
         >>> found.matrix.tolist(), dict(found.pivots)
         ([[0, 0, -1], [0, 0, 1], [0, 0, 0]], {1: 2})
         """
-        field, ordered = as_field(field), self._complex(self.max_degree, self._end)
+        field = as_field(field)
+        # With no threshold the bound is close, and spares listing millions of cells in vain.
+        if self.threshold is None and 10 * MOST_SHOWN < self._size() < math.inf:
+            raise TooLargeError(_TOO_MANY_TO_SHOW.format(self._size()))
+        ordered = self._complex(self.max_degree, self._end)
         starts = np.cumsum([0, *(len(layer.rows) for layer in ordered.cells)])
         if starts[-1] > MOST_SHOWN:
-            raise TooLargeError(
-                f"R = DV is kept for at most {MOST_SHOWN:,} cells, and there are {starts[-1]:,}: "
-                "ask for the barcode, pairs or cycles instead"
-            )
+            raise TooLargeError(_TOO_MANY_TO_SHOW.format(starts[-1]))
         cells, order = self._listed(ordered)
         place, columns = positions(order), []
         for k in range(len(ordered.cells)):

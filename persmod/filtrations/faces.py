@@ -7,6 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from persmod._memory import require_memory
+from persmod._progress import run
 from persmod.filtrations.cells import is_small
 
 
@@ -35,5 +36,6 @@ def faces_of(
     found[: len(known)] = known
     slots = np.full(1 << room.bit_length(), -1, np.int32)
     simplices = np.require(simplices, np.int32, ["C", "W"])
-    numbers, count = number_faces(simplices, choices, found, len(known), slots)
+    arguments = simplices, choices, found, len(known), slots
+    numbers, count = run("listing faces", len(simplices), number_faces, *arguments)
     return found[:count], numbers

@@ -19,6 +19,7 @@ from persmod.filtrations.faces import faces_of
 # About how many cells a point in general position brings, in each dimension that is served.
 CELLS_PER_POINT = {1: 1, 2: 2, 3: 7, 4: 32, 5: 170, 6: 1000}
 _MOST_CELLS = 2**28
+_BYTES_PER_CORNER = 64  # here and in the complex that is built from the cells
 _NEGLIGIBLE = 1e-20
 
 
@@ -80,7 +81,7 @@ def _insert(points: np.ndarray, hints: np.ndarray, *, keep_conflicts: bool) -> n
     while True:
         job = f"a Delaunay triangulation of {len(points):,} points with about {room:,} cells"
         advice = "use fewer points, or a threshold"
-        require_memory(room * (d + 2) * (32 if keep_conflicts else 16), job, advice)
+        require_memory(room * (d + 2) * _BYTES_PER_CORNER, job, advice)
         if room > _MOST_CELLS:
             raise TooLargeError(f"{job} is past the limit of {_MOST_CELLS:,}: {advice}")
         conflicts = np.empty((4 * room * keep_conflicts, d + 2), np.int32)

@@ -136,8 +136,9 @@ def test_too_large_a_complex_is_refused():
     X = np.random.default_rng(0).random((50_000, 10))
     with pytest.raises(pm.TooLargeError, match="GB.*threshold"):
         pm.cech(X).barcode()
-    with pytest.raises(pm.TooLargeError, match="ask for the barcode"):
-        pm.cech(X[:100]).reduction()
+    for n in 90, 5000:
+        with pytest.raises(pm.TooLargeError, match="ask for the barcode"):
+            pm.cech(X[:n]).reduction()
 
 
 @pytest.mark.parametrize(
