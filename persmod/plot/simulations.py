@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from itertools import cycle
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -49,11 +50,12 @@ def _draw_curves(ax: Axes, rows: list[Summary]) -> None:
         setting = "".join(f", {name} = {value}" for name, value in row.parameters.items())
         curves[plot_text(row.outcome + setting)].append(row)
     legend = {}
-    for label, curve in curves.items():
+    # Hollow markers of different shapes show curves that coincide.
+    for marker, (label, curve) in zip(cycle("osD^v"), curves.items()):
         n, mean, low, high, bound = np.array(
             [(row.n, row.mean, row.low, row.high, row.bound) for row in curve], float
         ).T
-        (legend[label],) = ax.plot(n, mean, marker="o", markersize=4)
+        (legend[label],) = ax.plot(n, mean, marker=marker, fillstyle="none")
         colour = legend[label].get_color()
         finite = np.isfinite(low)
         ax.vlines(n[finite], low[finite], high[finite], color=colour, alpha=0.4, linewidth=3)

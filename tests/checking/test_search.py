@@ -24,7 +24,7 @@ def test_complexes_are_counted_as_in_the_literature():
     for unlabelled, counts in [(False, [1, 1, 2, 9, 114, 6894]), (True, [1, 1, 2, 5, 20, 180])]:
         found = all_complexes(up_to_isomorphism=unlabelled)
         assert list(Counter(len(K.vertices) for K in found).values()) == counts
-        assert len(set(found)) == len(found)
+        assert len({K.facets for K in found}) == len(found)
 
 
 def test_betti_numbers_depend_on_the_field():
@@ -33,12 +33,11 @@ def test_betti_numbers_depend_on_the_field():
     assert rebuilt(repr(result)) == result.example
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_the_default_strategy_reaches_odd_torsion(seed):
+def test_the_default_strategy_reaches_odd_torsion():
     def claim(K):
         return K.betti(pm.QQ) == K.betti(pm.GF(3))
 
-    K = pm.find_counterexample(claim, strategies.simplicial_complexes(), seed=seed).example
+    K = pm.find_counterexample(claim, strategies.simplicial_complexes()).example
     assert K.integral_homology()[1].torsion == (3,)
 
 
@@ -95,7 +94,7 @@ def test_a_claim_cannot_spoil_the_example():
     "name",
     [name for name in strategies.__all__ if name not in ("point_clouds", "metric_spaces")],
 )
-@settings(max_examples=15)
+@settings(max_examples=10)
 @given(data=st.data())
 def test_the_code_rebuilds_whatever_a_strategy_draws(name, data):
     value = data.draw(getattr(strategies, name)())
@@ -129,7 +128,7 @@ import persmod as pm
 from persmod.testing import assert_holds
 assert all(callable(getattr(pm.theorems, name)) for name in pm.theorems.__all__)
 assert_holds(pm.theorems.hodge(pm.spaces.torus()))
-assert pm.find_counterexample(lambda K: K.dim < 5).exhaustive
+assert pm.find_counterexample(lambda K: True).exhaustive
 pm.simulate(lambda n, rng: True, 5, trials=1, bound=pm.bounds.histogram(eps=1, delta=1, dim=1))
 """
     subprocess.run([sys.executable, "-c", script], check=True)

@@ -1,5 +1,6 @@
 import os
 from itertools import pairwise
+from types import FunctionType
 
 import joblib
 import numpy as np
@@ -17,7 +18,8 @@ def draw(n, rng, shift=0):
 
 
 def study(**options):
-    return pm.simulate(draw, [2, 20], parameters={"shift": [0, 0.1]}, trials=10, **options)
+    trial = FunctionType(draw.__code__, {})  # pickled by value, so no worker imports this file
+    return pm.simulate(trial, [2, 20], parameters={"shift": [0, 0.1]}, trials=10, **options)
 
 
 def test_the_image_succeeds_on_the_ring_where_one_level_fails():

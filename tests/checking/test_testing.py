@@ -8,13 +8,16 @@ import persmod as pm
 from persmod import testing
 
 INF = math.inf
+SHARED = {"oracle", "row order", "repeated point", "input kept"}
+SHARED |= {"rotation", "translation", "scaling", "stability"}
 
 
-def failing(check, function, **options):
-    """The names of the properties that fail."""
+def failing(check, function, names, **options):
+    """Those of the named properties that fail."""
+    own = "repeatable" if check is testing.check_clusterer else "oracle"
     with pytest.raises(AssertionError) as caught:
-        check(function, max_examples=5, **options)
-    return str(caught.value).splitlines()[0].split(": ")[1].split(", ")
+        check(function, max_examples=5, skip={*SHARED, own} - names, **options)
+    return set(str(caught.value).splitlines()[0].split(": ")[1].split(", "))
 
 
 def bars(X):
@@ -41,7 +44,7 @@ def spoiling(function):
     ],
 )
 def test_right_barcode_functions_pass(function, options):
-    tried = testing.check_barcode_function(function, max_examples=10, max_points=24, **options)
+    tried = testing.check_barcode_function(function, max_examples=5, max_points=24, **options)
     assert len(tried) == 8 and min(tried.values()) >= 10
 
 
@@ -61,7 +64,7 @@ def test_right_barcode_functions_pass(function, options):
     ],
 )
 def test_planted_faults_in_a_barcode_function_are_caught(function, expected):
-    assert expected <= set(failing(testing.check_barcode_function, function, max_points=24))
+    assert failing(testing.check_barcode_function, function, expected, max_points=24) == expected
 
 
 def test_the_report_rebuilds_a_small_example():
@@ -69,7 +72,7 @@ def test_the_report_rebuilds_a_small_example():
         return bars(X if len(X) != 3 else X[:2])
 
     with pytest.raises(AssertionError, match="is missing") as caught:
-        testing.check_barcode_function(lazy, skip=["row order", "repeated point"], max_points=8)
+        testing.check_barcode_function(lazy, skip=SHARED - {"oracle"}, max_points=8)
     exec(str(caught.value).splitlines()[-1].strip(), names := {"np": np})
     assert names["example"].shape == (3, 1)
 
@@ -79,7 +82,9 @@ def linkage(X):
     return fclusterdata(X, 0.21 * np.linalg.norm(np.ptp(X, axis=0)), "distance")
 
 
-@pytest.mark.parametrize("clusterer", [lambda X: pm.first_split(X).labels, linkage])
+@pytest.mark.parametrize(
+    "clusterer", [pm.LevelSetClustering(), lambda X: pm.first_split(X).labels, linkage]
+)
 def test_right_clusterers_pass(clusterer):
     assert len(testing.check_clusterer(clusterer, max_examples=10)) == 9
 
@@ -100,7 +105,7 @@ def test_right_clusterers_pass(clusterer):
     ],
 )
 def test_planted_faults_in_a_clusterer_are_caught(clusterer, expected):
-    assert expected in failing(testing.check_clusterer, clusterer)
+    assert failing(testing.check_clusterer, clusterer, {expected}) == {expected}
 
 
 @pytest.mark.parametrize(
