@@ -45,7 +45,7 @@ def induced_interleaving(
     >>> import persmod as pm
     >>> path = pm.SimplicialComplex([(0, 1), (1, 2)])
     >>> F, G = pm.lower_star(path, [0, 5, 1]), pm.lower_star(path, [0.1, 4.7, 1])
-    >>> found = pm.filtrations.induced_interleaving(F, G, 0)
+    >>> found = pm.induced_interleaving(F, G, 0)
     >>> found.eps, found.matching().pairs
     (Fraction(3, 10), ((0, 0), (1, 1)))
     """
@@ -86,7 +86,7 @@ def cech_rips_interleaving(X: Any, degree: int, field: Any = GF2) -> Interleavin
     logarithm, is put 1 below the first positive one.
 
     >>> import persmod as pm
-    >>> found = pm.filtrations.cech_rips_interleaving([[0, 0], [8, 0], [4, 8]], 1)
+    >>> found = pm.cech_rips_interleaving([[0, 0], [8, 0], [4, 8]], 1)
     >>> float(found.eps), found.source.barcode()[1].round(3), found.target.is_zero()
     (0.143841037, array([[1.498, 1.609]]), True)
     """

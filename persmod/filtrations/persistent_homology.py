@@ -180,7 +180,7 @@ def induced_morphism(
 
     >>> import persmod as pm
     >>> hexagon, triangle = (pm.lower_star(pm.spaces.circle(n), [n] * n) for n in (6, 3))
-    >>> f = pm.filtrations.induced_morphism(hexagon, triangle, 1, pm.QQ, vertex_map=lambda v: v % 3)
+    >>> f = pm.induced_morphism(hexagon, triangle, 1, pm.QQ, vertex_map=lambda v: v % 3)
     >>> f.at(6).matrix.tolist(), f.cokernel().barcode()[1].tolist()
     ([[2]], [[3.0, 6.0]])
     """

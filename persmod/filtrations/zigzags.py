@@ -28,7 +28,7 @@ def homology_zigzag(
 
     >>> import persmod as pm
     >>> circle, disc = pm.spaces.circle(), pm.spaces.simplex(2)
-    >>> Z = pm.filtrations.homology_zigzag([circle, circle, disc, circle], 1)
+    >>> Z = pm.homology_zigzag([circle, circle, disc, circle], 1)
     >>> Z.directions, Z.decompose().bars
     (('forward', 'forward', 'backward'), ((0, 1), (3, 3)))
     """

@@ -118,7 +118,7 @@ class IntervalDiagram(Diagram):
 
     @cached_property
     def spans(self) -> list[Span]:
-        return list(map(tuple, self.ends.tolist()))
+        return [(birth, death) for birth, death in self.ends.tolist()]
 
     def alive(self, i: int) -> list[int]:
         """The numbers of the bars that live at position `i`."""

@@ -74,14 +74,22 @@ class InducedMatching:
                 yield abs(death - birth) / Fraction(2), f"leaving out {_text((birth, death))}"
 
     def __repr__(self) -> str:
-        left, bars = " + ".join(str(len(rows)) for rows in self.unmatched), self.bars
-        lines = ("..." if i is None else " -> ".join(map(_text, bars[i])) for i in shown(len(bars)))
-        title = f"Induced matching of {plural(len(bars), 'pair')}, with {left} bars unmatched"
-        return "\n  ".join([title, *lines])
+        ours, theirs = self.unmatched
+        parts: list[tuple[Interval | None, Interval | None]] = [*self.bars]
+        parts += [(self.source[i], None) for i in ours]
+        parts += [(None, self.target[j]) for j in theirs]
+        lines = (
+            "..." if i is None else " -> ".join(map(_text, parts[i])) for i in shown(len(parts))
+        )
+        title = f"Induced matching of {plural(len(self.pairs), 'pair')}"
+        return "\n  ".join([f"{title}, with {len(ours)} + {len(theirs)} bars unmatched", *lines])
 
 
-def _text(bar: Interval) -> str:
-    return "({}, {})".format(*map(number_text, bar))
+def _text(bar: Interval | None) -> str:
+    if bar is None:
+        return "diagonal"
+    birth, death = map(number_text, bar)
+    return f"[{birth}, {death})" if bar[0] < bar[1] else f"({death}, {birth}]"
 
 
 def barcode_rows(M: PersistenceModule) -> tuple[Interval, ...]:

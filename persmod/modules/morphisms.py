@@ -185,7 +185,9 @@ class ModuleMorphism(Printed):
         >>> import persmod as pm
         >>> pm.PersistenceModule.from_bars([(0, 5), (0, 1)]).transition(2).induced_matching()
         Induced matching of 1 pair, with 1 + 1 bars unmatched
-          (0, 5) -> (-2, 3)
+          [0, 5) -> [-2, 3)
+          [0, 1) -> diagonal
+          diagonal -> [-2, -1)
         """
         from persmod.modules.matchings import induced_matching
 

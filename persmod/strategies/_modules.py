@@ -78,8 +78,9 @@ def module_morphisms(
 
     >>> from hypothesis import find
     >>> from persmod import strategies
-    >>> len(find(strategies.module_morphisms(), lambda f: not f.is_zero()).image().barcode())
-    1
+    >>> f = find(strategies.module_morphisms(), lambda f: True)
+    >>> f.kernel() == f.source
+    True
     """
     field = draw(rings_from(field))
     modules = decomposed_modules(
@@ -103,7 +104,7 @@ def interleavings(
 
     >>> from hypothesis import find
     >>> from persmod import strategies
-    >>> find(strategies.interleavings(), lambda found: found.eps and found.matching().pairs).eps
+    >>> find(strategies.interleavings(max_bars=1), lambda found: found.eps > 0).eps
     1
     """
     M, barcode = draw(decomposed_modules(field=field, max_bars=max_bars, direction=direction))

@@ -10,9 +10,6 @@ from hypothesis import strategies as st
 
 import persmod as pm
 from persmod import strategies
-from persmod.filtrations.interleavings import cech_rips_interleaving, induced_interleaving
-from persmod.filtrations.persistent_homology import induced_morphism
-from persmod.filtrations.zigzags import homology_zigzag
 from tests.modules.oracles import rechecked, rechecked_interleaving
 
 fields, degrees = strategies.fields(extensions=False), st.integers(0, 1)
@@ -50,7 +47,7 @@ def test_components_are_the_maps_induced_on_each_complex(f, degree, field, rando
     heights = {v: random.randint(0, 3) for v in f.codomain.vertices}
     G = pm.lower_star(f.codomain, heights)
     F = pm.lower_star(f.domain, lambda v: heights[f(v)] + random.randint(0, 2))
-    found = rechecked(induced_morphism(F, G, degree, field, vertex_map=f.vertex_map))
+    found = rechecked(pm.induced_morphism(F, G, degree, field, vertex_map=f.vertex_map))
     assert (found.source, found.target) == (F.module(degree, field), G.module(degree, field))
     for t in range(6):
         induced = pm.SimplicialMap(F.at(t), G.at(t), f.vertex_map).induced(degree, field).matrix
@@ -59,7 +56,7 @@ def test_components_are_the_maps_induced_on_each_complex(f, degree, field, rando
 
 
 def assert_same_parts(F, G, degree, field):
-    f, inclusion = induced_morphism(F, G, degree, field), pm.FiltrationInclusion(F, G)
+    f, inclusion = pm.induced_morphism(F, G, degree, field), pm.FiltrationInclusion(F, G)
     for part in "image", "kernel", "cokernel":
         expected = getattr(inclusion, f"{part}_barcode")(field)
         assert getattr(f, part)().barcode().exact(degree) == expected.exact(degree)
@@ -89,13 +86,13 @@ def test_inclusions_of_large_filtrations(degree):
 
 def test_the_identity_induces_the_identity_through_a_triangulation():
     F = pm.cech(np.random.default_rng(1).random((70, 2)))
-    assert induced_morphism(F, F, 1, pm.GF(5)) == F.module(1, pm.GF(5)).identity()
+    assert pm.induced_morphism(F, F, 1, pm.GF(5)) == F.module(1, pm.GF(5)).identity()
 
 
 @given(two_functions(), degrees, fields)
 def test_two_functions_interleave_at_their_sup_distance(drawn, degree, field):
     K, star, f, g = drawn
-    found = rechecked_interleaving(induced_interleaving(star(K, f), star(K, g), degree, field))
+    found = rechecked_interleaving(pm.induced_interleaving(star(K, f), star(K, g), degree, field))
     assert 10 * found.eps == round(10 * np.abs(f - g).max())
     assert found.matching().cost <= found.eps
 
@@ -105,7 +102,7 @@ def test_moved_points_interleave(threshold):
     rng = np.random.default_rng(2)
     X = rng.random((30, 2))
     F, G = (pm.rips(Y, threshold=threshold) for Y in (X, X + rng.uniform(-0.01, 0.01, X.shape)))
-    found = rechecked_interleaving(induced_interleaving(F, G, 1, pm.GF(3)))
+    found = rechecked_interleaving(pm.induced_interleaving(F, G, 1, pm.GF(3)))
     assert found.eps <= 0.01 * math.sqrt(2) and found.matching().pairs
 
 
@@ -121,7 +118,7 @@ def test_moved_points_interleave(threshold):
     ],
 )
 def test_cech_and_rips_interleave(X, degree):
-    found = rechecked_interleaving(cech_rips_interleaving(X, degree, pm.GF(3)))
+    found = rechecked_interleaving(pm.cech_rips_interleaving(X, degree, pm.GF(3)))
     assert pm.interleaving_distance(found.source, found.target) <= found.eps < math.log(2) / 2
     expected = pm.cech(X, max_degree=degree).barcode(pm.GF(3))[degree]
     assert np.allclose(np.exp(found.source.barcode()[degree][:, 1]), expected[:, 1])
@@ -130,7 +127,7 @@ def test_cech_and_rips_interleave(X, degree):
 @given(strategies.filtrations(direction="up"), degrees, fields)
 def test_a_zigzag_up_and_back_mirrors_the_barcode(F, degree, field):
     top = int(max(F.critical_values, default=0))
-    Z = homology_zigzag([F.at(t) for t in [*range(top), *range(top, -1, -1)]], degree, field)
+    Z = pm.homology_zigzag([F.at(t) for t in [*range(top), *range(top, -1, -1)]], degree, field)
     expected = []
     for b, d in F.barcode(field)[degree].tolist():
         expected += [(b, d - 1), (2 * top - d + 1, 2 * top - b)] if d <= top else [(b, 2 * top - b)]
@@ -139,19 +136,22 @@ def test_a_zigzag_up_and_back_mirrors_the_barcode(F, degree, field):
 
 def test_unions_and_intersections_link_any_complexes():
     left, right = (pm.SimplicialComplex([(0, 1), (0, v), (1, v)]) for v in (2, 3))
-    assert homology_zigzag([left, right], 1, through="union").decompose().bars == ((0, 1), (1, 2))
-    assert homology_zigzag([left, right], 1, through="intersection").dims == (1, 0, 1)
+    assert pm.homology_zigzag([left, right], 1, through="union").decompose().bars == (
+        (0, 1),
+        (1, 2),
+    )
+    assert pm.homology_zigzag([left, right], 1, through="intersection").dims == (1, 0, 1)
     with pytest.raises(pm.InputError, match=r"neither of complexes\[0\] and complexes\[1\]"):
-        homology_zigzag([left, right], 1)
+        pm.homology_zigzag([left, right], 1)
 
 
 def test_refusals_name_the_simplex():
     F, G = (pm.Filtration({(0,): 0, (1,): 0, (0, 1): t}) for t in (1, 3))
     with pytest.raises(pm.InputError, match=r"\(0, 1\) enters at 1.0, but its image .* only at 3"):
-        induced_morphism(F, G, 0)
+        pm.induced_morphism(F, G, 0)
     with pytest.raises(pm.InputError, match=r"image \(7,\) is not in the target"):
-        induced_morphism(F, G, 0, vertex_map={0: 0, 1: 7})
+        pm.induced_morphism(F, G, 0, vertex_map={0: 0, 1: 7})
     with pytest.raises(pm.InputError, match=r"\(0, 1\) .* at least 2, not 1"):
-        induced_interleaving(F, G, 0, eps=1)
+        pm.induced_interleaving(F, G, 0, eps=1)
     with pytest.raises(pm.InputError, match=r"\(1,\) is in only one"):
-        induced_interleaving(F, pm.Filtration({(0,): 0}), 0)
+        pm.induced_interleaving(F, pm.Filtration({(0,): 0}), 0)

@@ -68,7 +68,7 @@ def test_refusals_name_the_triangle_or_the_square():
         pm.Interleaving(from_bars([]), N, 1, [], {})
     with pytest.raises(pm.InputError, match="square of forward from 0 to 1"):
         pm.Interleaving(M, N, 1, {1: [[1]]}, {2: [[1]]})
-    with pytest.raises(pm.InputError, match=r"matching \(0, 4\) with \(2, 6\) needs eps = 2"):
+    with pytest.raises(pm.InputError, match=r"matching \[0, 4\) with \[2, 6\) needs eps = 2"):
         pm.Interleaving.from_matching(M, N, [(0, 0)], 1)
     with pytest.raises(pm.InputError, match="matched 2 times"):
         pm.Interleaving.from_matching(M, N, [(0, 0), (0, 0)])
