@@ -137,8 +137,8 @@ def check_barcode_function(
         f.expect("after adding 1e8 to each coordinate", f(far), far - 1e8)
 
     def scaling(X: np.ndarray) -> None:
-        for factor in (2.0**-30, 2.0**30):
-            f.expect(f"after scaling by {factor:g} and back", _scaled(f(X * factor), 1 / factor), X)
+        for k in (-30, 30):
+            f.expect(f"after scaling by 2^{k} and back", _scaled(f(X * 2.0**k), 2.0**-k), X)
 
     def repeated_point(X: np.ndarray) -> None:
         f.expect("with the first row repeated", f(np.vstack([X, X[:1]])), X)
@@ -150,6 +150,6 @@ def check_barcode_function(
 
     domains = [_SQUARE, _OCTAHEDRON], point_clouds(max_points=_SMALL), _larger_clouds(most, seed)
     claims = oracle, row_order, rotation, translation, scaling, repeated_point, stability
-    properties: dict[str, Any] = {c.__name__.replace("_", " "): (c, domains) for c in claims}
-    properties["input kept"] = keeps_input(function), domains
+    properties: dict[str, Any] = {c.__name__.replace("_", " "): (c, domains, 1) for c in claims}
+    properties["input kept"] = keeps_input(function), domains, 1
     return check_properties(properties, skip, max_examples=max_examples, seed=seed)

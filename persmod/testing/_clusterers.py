@@ -121,8 +121,8 @@ def check_clusterer(
         expect_nearly("after adding 1e9 to each coordinate", X + 1e9, X)
 
     def scaling(X: np.ndarray) -> None:
-        for factor in (2.0**-20, 2.0**20):
-            expect_nearly(f"after scaling by {factor:g}", X * factor, X)
+        for k in (-20, 20):
+            expect_nearly(f"after scaling by 2^{k}", X * 2.0**k, X)
 
     def stability(X: np.ndarray) -> None:
         moves = np.random.default_rng(len(X)).uniform(-1e-3, 1e-3, X.shape)
@@ -135,13 +135,13 @@ def check_clusterer(
     small = point_clouds(min_points=least, max_points=least + 10)
     exact = small, [*(X for X in tied if len(X) >= least), blobs[1].round(), *blobs]
     properties: dict[str, Any] = {
-        claim.__name__.replace("_", " "): (claim, domains)
-        for claims, domains in [
-            ([oracle], [blobs]),
-            ([repeatable, row_order, repeated_point], exact),
-            ([rotation, translation, scaling, stability], [blobs]),
+        claim.__name__.replace("_", " "): (claim, domains, fewest)
+        for claims, domains, fewest in [
+            ([oracle], [blobs], np.inf),
+            ([repeatable, row_order, repeated_point], exact, least),
+            ([rotation, translation, scaling, stability], [blobs], least),
         ]
         for claim in claims
     }
-    properties["input kept"] = keeps_input(function), exact
+    properties["input kept"] = keeps_input(function), exact, least
     return check_properties(properties, skip, max_examples=max_examples, seed=seed)

@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 
 from persmod._inputs import as_choice
-from persmod.checking.search import find_counterexample
+from persmod.checking.search import SearchResult, find_counterexample
 
 Property = Callable[[np.ndarray], None]
+_MOST_BLOCKS = 32
 
 
 def shuffles(count: int) -> list[np.ndarray]:
@@ -47,20 +48,39 @@ def keeps_input(function: Callable[[np.ndarray], Any]) -> Property:
     return claim
 
 
+def _with_fewer_rows(claim: Property, result: SearchResult, least: float) -> SearchResult:
+    """Drop ever smaller blocks of rows from a counterexample, for as long as it remains one."""
+    blocks = 2
+    while blocks <= _MOST_BLOCKS and len(X := result.example) > least:
+        parts = np.array_split(np.arange(len(X)), min(blocks, len(X)))
+        rests = [np.delete(X, part, axis=0) for part in parts if len(X) - len(part) >= least]
+        if rests and (smaller := find_counterexample(claim, rests)):
+            result = smaller
+        else:
+            blocks *= 2
+    return result
+
+
 def check_properties(
-    properties: Mapping[str, tuple[Property, Sequence[Any]]], skip: Iterable[str], **options: Any
+    properties: Mapping[str, tuple[Property, Sequence[Any], float]],
+    skip: Iterable[str],
+    **options: Any,
 ) -> dict[str, int]:
-    """Search each property's domains in turn. Return the counts of instances, or fail."""
+    """Search each property's domains in turn. Return the counts of instances, or fail.
+
+    A property comes with its domains, and with the fewest rows to which an example may be cut.
+    """
     names = [skip] if isinstance(skip, str) else skip
     skipped = {as_choice(name, "a property to skip", properties) for name in names}
     tried = {name: 0 for name in properties if name not in skipped}
     reports = {}
     for name in tried:
-        claim, domains = properties[name]
+        claim, domains, least = properties[name]
         for domain in domains:
             result = find_counterexample(claim, domain, **options)
             tried[name] += result.tried
             if result.found:
+                result = _with_fewer_rows(claim, result, least)
                 reports[name] = textwrap.indent(f"{result.reason}\n{result.code}", "  ")
                 break
     if reports:

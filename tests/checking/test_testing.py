@@ -77,6 +77,13 @@ def test_the_report_rebuilds_a_small_example():
     assert names["example"].shape == (3, 1)
 
 
+def test_a_large_example_is_cut_down():
+    with pytest.raises(AssertionError, match="scaling") as caught:
+        testing.check_clusterer(lambda X: fclusterdata(X, 3, "distance"), skip=SHARED - {"scaling"})
+    exec(str(caught.value).splitlines()[-1].strip(), names := {"np": np})
+    assert len(names["example"]) == 2
+
+
 def linkage(X):
     """Single linkage, cut at a share of the diameter."""
     return fclusterdata(X, 0.21 * np.linalg.norm(np.ptp(X, axis=0)), "distance")

@@ -119,7 +119,7 @@ def stability(F: FilteredComplex, G: FilteredComplex, field: Any = _GF2) -> Verd
       sup distance: 1
     """
     name = "Stability theorem"
-    f, g = (as_instance(X, "a filtration", FilteredComplex).cells() for X in (F, G))  # type: ignore
+    f, g = (as_instance(X, "a filtration", FilteredComplex).cells() for X in (F, G))
     for trait in ("direction", "scale", "threshold", "max_degree"):
         if getattr(F, trait) != getattr(G, trait):
             return unjudged(name, NOT_MET, f"the filtrations differ in their {trait}")
@@ -209,7 +209,7 @@ def induced_matching(f: ModuleMorphism) -> Verdict:
       longest in kernel: 2
       longest in cokernel: 2
       matching: Induced matching of 1 pair, with 0 + 0 bars unmatched
-        (0, 5) -> (-2, 3)
+        [0, 5) -> [-2, 3)
     """
     matching = as_instance(f, "f", ModuleMorphism).induced_matching()
     sign = 1 if f.source.direction == "up" else -1
