@@ -111,7 +111,10 @@ def plot_complex(K: SimplicialComplex, positions: Any, cycle: Chain | None, ax: 
             ax.annotate(plot_text(vertex), tuple(point), (5, 5), textcoords="offset points")
     if cycle is not None:
         _mark(ax, K, points, cycle)
-    ax.set_aspect("equal", adjustable="datalim")
-    ax.margins(0.08)
+    ax.set_aspect("equal")
+    if len(points):  # one margin for both axes, or points on a line would get a flat box
+        margin = 0.05 * np.ptp(points, axis=0).max()
+        ax.update_datalim(np.concatenate([points - margin, points + margin]))
+        ax.autoscale_view()
     ax.set_axis_off()
     return ax

@@ -275,7 +275,7 @@ class Faces:
         return self is other or (self._vertices == other._vertices and self.facets == other.facets)
 
     def __hash__(self) -> int:
-        return hash((self._vertices, self.dim))
+        return hash(self.facets)
 
     def __reduce__(self) -> tuple[type[Self], tuple[Any]]:
         return type(self), (self._given,)

@@ -113,10 +113,10 @@ class LaplacianImage:
     rank: int
 
     def __repr__(self) -> str:
-        nullity, after = self.harmonic.shape[1], self.augmented.rank()
+        nullity, before = self.harmonic.shape[1], self.boundary.rank()
         return (
-            f"Image of rank {self.rank} over QQ: the Laplacian has nullity {nullity}, "
-            f"and its kernel raises the rank of the boundaries from {after - self.rank} to {after}"
+            f"Image of rank {self.rank} over QQ: the Laplacian has nullity {nullity}, and its "
+            f"kernel raises the rank of the boundaries from {before} to {before + self.rank}"
         )
 
 
@@ -148,8 +148,13 @@ def laplacian_image(
         map(large._column, cycles), large._size(degree), QQ, large.cells(degree)
     )
     augmented = Matrix.hstack([boundary, padded])
-    independent = set(augmented.reduction().pivots.values())
-    basis = tuple(z for j, z in enumerate(cycles, boundary.shape[1]) if j in independent)
+    # Long columns are first cleared by the boundaries, or their fractions would multiply.
+    is_long = padded.shape[0] > FEW_SIMPLICES
+    columns = large.homology(degree)._classes(cycles) if is_long else augmented
+    independent = set(columns.reduction().pivots.values())
+    basis = tuple(
+        z for j, z in enumerate(cycles, columns.shape[1] - len(cycles)) if j in independent
+    )
     return LaplacianImage(
         K.laplacian(degree), kernel, padded, boundary, augmented, basis, len(basis)
     )

@@ -31,6 +31,14 @@ def test_the_default_layout_of_a_cycle_or_a_complete_graph_is_round(space):
     assert radii.max() < 1.05 * radii.min()
 
 
+def test_a_subcomplex_can_be_drawn_beside_its_complex():
+    figure, (left, right) = pyplot.subplots(1, 2, sharex=True, sharey=True)
+    K.closure([("a", "b")]).plot(SQUARE, ax=left)
+    K.plot(SQUARE, ax=right)
+    figure.canvas.draw()
+    assert left.get_ylim()[1] > 1
+
+
 @pytest.mark.parametrize("simplices", [[], [(0,)], [(0,), (1,)]])
 def test_tiny_complexes(simplices):
     assert len(pm.SimplicialComplex(simplices).plot().texts) == len(simplices)

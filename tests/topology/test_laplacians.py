@@ -36,10 +36,12 @@ def test_the_hodge_decomposition(way, K, data):
     assert coboundary in K.boundary(k).T.image()
 
 
+@both_ways
 @given(simplicial_pairs(), st.integers(0, 3))
-def test_the_laplacian_rank_is_that_of_the_induced_map(pair, k):
+def test_the_laplacian_rank_is_that_of_the_induced_map(way, pair, k):
     L, K = pair
-    induced, steps = pm.inclusion(K, L).induced(k), laplacian_image(K, L, k)
+    with way():
+        induced, steps = pm.inclusion(K, L).induced(k), laplacian_image(K, L, k)
     assert pm.laplacian_image_rank(K, L, k) == steps.rank == induced.rank()
     assert pm.laplacian_image_rank(K, L, k, exact=False) == induced.rank()
     assert (steps.laplacian @ steps.harmonic).is_zero()
