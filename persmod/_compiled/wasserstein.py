@@ -6,6 +6,7 @@ that would lower the cost, until there is none. So memory is linear, and the end
 
 from __future__ import annotations
 
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
@@ -97,8 +98,9 @@ def _improving_arcs(
 ) -> np.ndarray:
     n, potential = basis.sources, basis.potential.astype(np.float64)
     first.weights[:], second.weights[:] = potential[:n], -potential[n:-1]
-    forth = _offers(second, tariff, first.points, -potential[:n], pulse)
-    back = _offers(first, tariff, second.points, potential[n:-1], pulse)
+    with ThreadPoolExecutor(1) as other_core:
+        later = other_core.submit(_offers, second, tariff, first.points, -potential[:n], pulse)
+        back, forth = _offers(first, tariff, second.points, potential[n:-1], pulse), later.result()
     return np.concatenate([forth, back[:, [1, 0, 2]]]) + [0, n, 0]
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -21,21 +21,6 @@ from persmod.cli.frame import (
     writable,
 )
 from persmod.errors import InputError
-
-if TYPE_CHECKING:
-    import numpy as np
-
-
-def _read_points(file: Path, columns: list[str] | None, sure: bool) -> np.ndarray:
-    """The points of a table. Unless the user is `sure`, they must not look like distances."""
-    from persmod.io.tables import read_points
-
-    points = read_points(file, columns)
-    square = points[-points.shape[1] :, -len(points) :]  # a row or a column may number the others
-    candidates = (square, square[1:, 1:]) if abs(len(points) - points.shape[1]) < 2 else ()
-    if not sure and any(len(M) > 2 and M.min() >= 0 == M.trace() for M in candidates):
-        raise InputError(f"{file} looks like a matrix of distances: give --distances or --points")
-    return points
 
 
 def barcode(
@@ -65,7 +50,8 @@ def barcode(
     from persmod import filtrations
     from persmod._display import plural
     from persmod._inputs import as_choice
-    from persmod.io.distances import named_layout, read_distances
+    from persmod.io.distances import holds_matrix, named_layout, read_distances
+    from persmod.io.tables import read_points
 
     kind, coefficients = as_choice(kind.lower(), "--complex", ("rips", "cech")), parse_field(field)
     refuse_overwriting(file, output)
@@ -77,8 +63,10 @@ def barcode(
         given = {"distances": (data := read_distances(file, layout))}
     elif kind == "cech" and metric:
         raise InputError("the Čech complex is Euclidean: leave --metric out")
+    elif distances is None and not columns and file.is_file() and holds_matrix(file):
+        raise InputError(f"{file} looks like a matrix of distances: give --distances or --points")
     else:
-        data = _read_points(file, parse_columns(columns), distances is False or bool(columns))
+        data = read_points(file, parse_columns(columns))
         given = {"X": data} | ({"metric": metric} if metric else {})
     filtration = getattr(filtrations, kind)(
         **given, max_degree=max_degree, threshold=threshold, scale=scale.lower()

@@ -17,7 +17,8 @@ from persmod.io.off import Mesh, is_off, split_off
 from persmod.topology import SimplicialComplex
 
 _GROUP = re.compile(r"[\[({]([^\[\](){}]*)[\])}]")
-_GAP = re.compile(r'(?:^|[,;])[ "]*[,;][ ",;]*[^\s",;]')  # an empty cell before a full one
+_PLAIN = re.compile(r"[-+]?\d+(\.\d*)?(e[-+]?\d{1,3})?", re.I)
+_EMPTY_CELL = re.compile(r'(?:^|[,;])[ "]*[,;]')
 
 
 def _triangulated(mesh: Mesh) -> list[list[int]]:
@@ -61,7 +62,7 @@ def _split_facets(text: str, source: str) -> Cells:
     spaced = named and any(re.search(r"[,;|\t]\W*\w", facet) for facet in texts[-50:])
     label = re.compile(r"""[^\s,;|"'][^,;|\t"]*(?<![\s'])""" if spaced else r"""[^\s,;|"']+""")
     rows = [tuple(label.findall(facet)) for facet in texts]
-    for i in (i for i, facet in enumerate(texts) if _GAP.search(facet)):
+    for i in (i for i, facet in enumerate(texts) if _EMPTY_CELL.search(facet.rstrip(' \t",;'))):
         rows[i] = ("", *rows[i])
     cells = Cells(source, " ", ".", [line for line, _ in facets], rows)
     return keeping(cells, [i for i, row in enumerate(rows) if row])
@@ -84,7 +85,9 @@ def _without_heading(cells: Cells) -> tuple[Cells, bool]:
 def _labels(cells: Cells, headed: bool) -> dict[str, Any]:
     """The vertex that each cell names: an integer if all are, or else its text."""
     uses = Counter(chain.from_iterable(cells.rows))
-    numbered = {cell: int(Decimal(cell)) for cell in uses if cell.isascii() and is_whole(cell)}
+    numbered = {
+        cell: int(Decimal(cell)) for cell in uses if _PLAIN.fullmatch(cell) and is_whole(cell)
+    }
     for cell in (cell for cell in uses if cell not in numbered):
         if not cell or (numbered and is_missing(cell)):
             problem = "a vertex is missing"

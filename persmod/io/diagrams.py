@@ -82,7 +82,7 @@ def read_barcode(path: FilePath, *, degree: int = 0, direction: str | None = Non
             raise InputError(f"{path} runs {barcode.direction}ward, not {direction}ward")
         return barcode
     options: dict[str, Any] = {"direction": direction or "up"}
-    if re.fullmatch(r"(?:\s|#.*)*+(?:.*birth.*death.*)?\s*", text, re.I):
+    if re.fullmatch(r"(?:\s|#.*)*+(?:(?=.*birth)(?=.*death).*+)?\s*", text, re.I):
         note(path, "there are no bars, so the barcode is empty")
         return Barcode({degree: []}, **options)
     body, columns = _columns(text, str(path))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import warnings
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -59,6 +60,8 @@ def _entries(cells: Cells) -> Cells:
     else:
         named = all(map(is_word, names)) or bool(start and not rows[start - 1][0].strip())
     entries = [trimmed(row[named:][::-1])[::-1] for row in rows[start:]]
+    if not any(entries):
+        raise InputError(f"{cells.source} has names but no distances")
     cells = replace(cells, lines=cells.lines[start:], rows=entries)
     return keeping(cells, [i for i, row in enumerate(entries) if row])
 
@@ -134,6 +137,23 @@ def _sparse(cells: Cells, values: np.ndarray) -> Any:
     if unused := n - len(np.unique(ends)):
         note(cells.source, f"{unused:,} of the points 0 to {n - 1:,} are on no edge")
     return coo_array((lengths[first], tuple(ends[first].T)), shape=(n, n))
+
+
+def holds_matrix(path: FilePath) -> bool:
+    """Whether a file reads as a triangle of distances, or as a symmetric square of them."""
+    text = read_text(path)
+    if text.count("\n") > 10 + math.isqrt(4 * len(text)):  # a long table is not worth splitting
+        return False
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            cells = _entries(split_cells(text, str(path)))
+        layout, n = _layout(cells), len(cells.rows)
+        if layout != "square" or n < 3:
+            return layout != "sparse" and n > 2
+        matrix = cells.all_floats(finite=False).reshape(n, n)
+    except InputError:
+        return False
+    return not matrix.diagonal().any() and np.allclose(matrix, matrix.T, rtol=0.01, atol=0)
 
 
 def read_distances(path: FilePath, layout: str | None = None) -> Any:

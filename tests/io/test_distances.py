@@ -56,6 +56,7 @@ def test_a_list_of_edges_keeps_zeros_and_does_not_add_up_repeats(file):
     "text, message",
     [
         ("a,b\n", "no distances"),
+        (",a\n4\n", "no distances"),
         (SQUARE.replace("1,0,4,5", "1,0,4"), "line 2: square distances have 4 numbers"),
         ("NaN" + SQUARE[1:], "line 1.*missing"),
         ("#N/A\n2,4\n3,5,6\n", "line 1.*missing"),
