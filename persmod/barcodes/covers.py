@@ -7,6 +7,7 @@ Mendelsohn and Dulmage it is enough to cover each side's long bars separately.
 from __future__ import annotations
 
 import math
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -98,13 +99,18 @@ def tightest_in_table(
 
 
 def _has_cost_in(a: np.ndarray, b: np.ndarray, low: int, high: int) -> bool:
-    """Whether half a length, or the gap between two births or two deaths, is in [low, high)."""
+    """Whether half a length, or the distance from a bar of `a` to one of `b`, is in [low, high)."""
     halves = np.concatenate([bars[:, 1] - bars[:, 0] for bars in (a, b)]) // 2
-    first, second = np.sort(a.T), np.sort(b.T)
-    return bool(((low <= halves) & (halves < high)).any()) or any(
-        (np.searchsorted(y, x + low) < np.searchsorted(y, x + high)).any()
-        for x, y in zip([*first, *second], [*second, *first], strict=True)
-    )
+    if ((low <= halves) & (halves < high)).any():
+        return True
+    # Such a distance is the gap between two births or two deaths, which sorting finds.
+    for (bars, others), end in product([(a, b), (b, a)], range(2)):
+        others = others[np.argsort(others[:, end])]
+        starts, stops = (np.searchsorted(others[:, end], bars[:, end] + gap) for gap in (low, high))
+        for row in np.flatnonzero(starts < stops):
+            if (moves(bars[row], others[starts[row] : stops[row]], math.inf) < high).any():
+                return True
+    return False
 
 
 def _tightest_exactly(a: np.ndarray, b: np.ndarray) -> np.ndarray:

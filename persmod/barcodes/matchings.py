@@ -89,8 +89,10 @@ class Matching:
         rows = np.flatnonzero(self.partners < 0), left_over(self.partners, len(self.target))
         return tuple(tuple(side.tolist()) for side in rows)
 
-    def plot(self, ax: Axes | None = None) -> Axes:
+    def plot(self, ax: Axes | None = None, *, names: tuple[str, str] = ("first", "second")) -> Axes:
         """Draw both diagrams, with a segment from each bar to its partner or to the diagonal.
+
+        `names` label the two diagrams in the legend.
 
         >>> import persmod as pm
         >>> pm.bottleneck_matching([(2, 9)], [(3, 11)]).plot().get_title()
@@ -98,7 +100,7 @@ class Matching:
         """
         from persmod.plot.matchings import plot_matching
 
-        return plot_matching(self, ax)
+        return plot_matching(self, ax, names)
 
     def _summary(self) -> str:
         return f"{distance_name(self.order)} {printing.rounded(self.distance)}"

@@ -40,11 +40,9 @@ def distance(
         order = 1 if wasserstein else math.inf
     found = wasserstein_matching(A, B, order, degree, ground=ground)
     if plot:
-        from persmod.plot.matchings import plot_matching
-
         # The legend would hide a label that starts with an underscore.
         names = f"A: {plot_text(first.name)}", f"B: {plot_text(second.name)}"
-        save_plot(plot_matching(found, names=names), plot)
+        save_plot(found.plot(names=names), plot)
     where = "all degrees" if degree is None else f"degree {degree}"
     text = f"The {distance_name(order)} in {where} is {found.distance:.12g}"
     if found.distance == math.inf:

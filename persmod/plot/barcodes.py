@@ -25,6 +25,14 @@ def new_axes(ax: Axes | None, width: float, height: float) -> Axes:
     return pyplot.subplots(figsize=(width, height), layout="constrained")[1] if ax is None else ax
 
 
+def _show(ax: Axes, name: str, limits: tuple[float, ...]) -> None:
+    """Set the limits of the axis "x" or "y", keeping in view what its shared axes have drawn."""
+    siblings = getattr(ax, f"get_shared_{name}_axes")().get_siblings(ax)
+    drawn = any(other is not ax and other.has_data() for other in siblings)
+    ends = [*limits, *(getattr(ax, f"get_{name}lim")() if drawn else ())]
+    ax.set(**{f"{name}lim": sorted([min(ends), max(ends)], reverse=bool(limits[0] > limits[1]))})
+
+
 def _colour(degree: int) -> str:
     return f"C{degree % 10}"
 
@@ -100,7 +108,9 @@ def plot_barcode(
     if window.marked:
         _mark_edge(ax, window)
     # Left to right is always the order of the filtration.
-    ax.set(xlim=window.limits[:: barcode.sign], ylim=(top, -0.4), xlabel=barcode.scale or "level")
+    _show(ax, "x", window.limits[:: barcode.sign])
+    _show(ax, "y", (top, -0.4))
+    ax.set_xlabel(barcode.scale or "level")
     ax.set_yticks(middles, labels)
     ax.tick_params(axis="y", length=0)
     return finish(ax, f"Barcode {heading(barcode)}")
@@ -117,7 +127,9 @@ def diagram_guides(ax: Axes, barcode: Barcode, window: Window) -> None:
     if window.marked:
         ax.axhline(window.edge, linestyle="--", **_GUIDE)
         ax.text(1.01, window.edge, window.label, transform=ax.get_yaxis_transform(), va="center")
-    ax.set(xlim=window.limits, ylim=window.limits, xlabel="birth", ylabel="death", aspect="equal")
+    _show(ax, "x", window.limits)
+    _show(ax, "y", window.limits)
+    ax.set(xlabel="birth", ylabel="death", aspect="equal")
     if ax.collections:
         # The legend goes on the empty side of the diagonal.
         legend = ax.legend(loc="lower right" if barcode.sign > 0 else "upper left", frameon=False)
@@ -154,7 +166,7 @@ def plot_betti_curves(barcode: Barcode, ax: Axes | None = None) -> Axes:
         ax.legend(frameon=False)
     if barcode.threshold is not None:
         _mark_edge(ax, window)
-    ax.set(xlim=window.limits[:: barcode.sign], xlabel=barcode.scale or "level")
-    ax.set_ylabel("Betti number")
+    _show(ax, "x", window.limits[:: barcode.sign])
+    ax.set(xlabel=barcode.scale or "level", ylabel="Betti number")
     ax.yaxis.set_major_locator(MaxNLocator(integer=True))
     return finish(ax, f"Betti curves {heading(barcode)}")

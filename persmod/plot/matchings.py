@@ -15,9 +15,7 @@ def _feet(points: np.ndarray) -> np.ndarray:
     return points.mean(axis=1, keepdims=True).repeat(2, axis=1)
 
 
-def plot_matching(
-    matching: Matching, ax: Axes | None = None, names: tuple[str, str] = ("first", "second")
-) -> Axes:
+def plot_matching(matching: Matching, ax: Axes | None, names: tuple[str, str]) -> Axes:
     """Join each bar to its partner or to the diagonal. The costliest segment is red."""
     ax = new_axes(ax, 5, 4.8)
     window = Window(matching._like, [matching.source, matching.target])

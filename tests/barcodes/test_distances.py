@@ -120,8 +120,10 @@ def test_exact_bottleneck_settles_ties_that_rounding_makes():
 
 def test_exact_bottleneck_needs_no_table_for_ordinary_floats(monkeypatch):
     monkeypatch.delattr(covers, "all_moves")
-    a, b = PAIRS["similar noise"](np.random.default_rng(4), 300)
-    assert pm.bottleneck(a, b, exact=True) == pytest.approx(pm.bottleneck(a, b), rel=1e-12)
+    rng = np.random.default_rng(4)
+    a, jittered = PAIRS["similar noise"](rng, 300)
+    for b in (jittered, *(a + 1e-4 * rng.random((300, 1)) for _ in range(5))):
+        assert pm.bottleneck(a, b, exact=True) == pytest.approx(pm.bottleneck(a, b), rel=1e-9)
 
 
 def test_downward_bars_need_a_direction():

@@ -49,6 +49,14 @@ def test_a_diagram_goes_on_the_given_axes():
     assert [points.get_offsets().tolist() for points in ax.collections] == [[[0, 1]], [[2, 3]]]
 
 
+@pytest.mark.parametrize("kind", KINDS)
+def test_shared_axes_keep_both_barcodes_in_view(kind):
+    left, right = pyplot.subplots(1, 2, sharex=True)[1]
+    pm.Barcode({0: [(20, 30)]}).plot(left, kind=kind)
+    pm.Barcode({0: [(22, 23)]}).plot(right, kind=kind)
+    assert left.get_xlim() == (19.5, 30.5)
+
+
 def test_a_matching_joins_partners_and_the_diagonal():
     ax = pm.bottleneck_matching([(0, 1), (2, 9)], [(3, 11), (5, 7)]).plot()
     segments = [segment.tolist() for segment in ax.collections[0].get_segments()]
