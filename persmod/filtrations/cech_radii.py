@@ -20,8 +20,8 @@ from persmod.filtrations.cells import Cells
 from persmod.filtrations.faces import faces_of
 from persmod.filtrations.pairing import stable_order
 
-# Leaving out a vertex of so small a weight changes the radius by its square: by less than rounding.
-LEAST_WEIGHT = 1e-8
+# One over the least weight that counts in `persmod._compiled.balls`, so that both round alike.
+_WEIGHT_STEPS = 10**8
 _ADVICE = "set a lower threshold or max_degree, or take fewer points"
 _BYTES_PER_EDGE, _BYTES_PER_TRIANGLE = 80, 120
 _SAMPLE = 32
@@ -136,7 +136,7 @@ def _exact_central_radii(points: np.ndarray, simplices: np.ndarray) -> np.ndarra
         determinant = np.maximum(row[:, :, [i]], 1)  # a flat simplex gets a weight of 0
     weights, whole = system[:, :, -1], system[:, -1, -2]
     least = np.minimum(weights.min(axis=1), whole - weights.sum(axis=1))
-    central = least * round(1 / LEAST_WEIGHT) > whole
+    central = least * _WEIGHT_STEPS > whole
     variances = (weights * lengths[:, :, 0]).sum(axis=1)[central] * unit.numerator**2
     radii[central] = variances / (2 * whole[central] * unit.denominator**2)
     return np.sqrt(radii)

@@ -77,10 +77,6 @@ class FilteredComplex(Course, ABC):
 
     # A kind may replace these, to be faster or because its cells are not simplices on 0, 1, 2, ...
 
-    def _horizon(self) -> float:
-        """A value past which the homology does not change."""
-        return self._end
-
     def _complex(self, degree: int, until: float) -> OrderedComplex:
         """The cells that bear on the degrees up to `degree` and have entered by `until`."""
         return OrderedComplex.of_simplices(self._skeleton(degree + 1, until), degree, self._sign)
@@ -91,7 +87,7 @@ class FilteredComplex(Course, ABC):
 
     def _pairs(self, p: int) -> dict[int, Pairs]:
         """The bars of a large filtration with their cells, for a prime `p` below 2**31."""
-        return self._model(self.max_degree, self._cut(self._horizon())).pairs(p)
+        return self._model(self.max_degree, self._end).pairs(p)
 
     def _bars(self, p: int) -> dict[int, np.ndarray]:
         """The bars of `_pairs` alone."""
@@ -257,14 +253,14 @@ class FilteredComplex(Course, ABC):
         return self._model(self.max_degree, self._settled(field)).pairs(field.characteristic)
 
     def _settled(self, field: Field) -> float:
-        """A `_horizon` as early as the barcode shows it to be, where that spares listing cells."""
-        horizon, p = self._cut(self._horizon()), field.characteristic
+        """A value past which the homology does not change, early if that spares listing cells."""
+        p = field.characteristic
         if self._complete or is_small(self._size()):
-            return horizon
+            return self._end
         bars = self._bars(p if compiles(p) else 2)
         # Where homology mod 2 has vanished for good, so has rational homology.
         if not compiles(p) and (p or any(np.isinf(bars[k]).any() for k in bars if k)):
-            return horizon
+            return self._end
         ends = self._sign * np.concatenate(list(bars.values()))
         return self._sign * float(ends[np.isfinite(ends)].max())
 
