@@ -1,6 +1,9 @@
 from .components import RelatingMap as RelatingMap
 from .components import TauComponents as TauComponents
 from .components import tau_components as tau_components
+from .estimator import LevelSetClustering as LevelSetClustering
+from .functions import distance_tree as distance_tree
+from .functions import kernel_tree as kernel_tree
 from .histograms import Histogram as Histogram
 from .partitions import CellSet as CellSet
 from .partitions import CubePartition as CubePartition

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from decimal import ROUND_UP, Context
 from fractions import Fraction
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -22,6 +22,9 @@ from persmod.clustering.levels import count_at
 from persmod.clustering.partitions import CellSet
 from persmod.clustering.trees import ClusterTree
 from persmod.levelsets.sites import redundancy, rounding_steps
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 _LEAST_MEAN_COUNT = 5  # below it a cell's count says too little about the density
 _MOST_CELLS_PER_AXIS = 256
@@ -86,6 +89,16 @@ class FirstSplit:
         steps = int(as_exact(self.level, "level") / eps)
         require_memory(200 * min(steps, 2**80), "listing every level", "call count(level)")
         return {simplest(i * eps): 1 for i in range(steps)} | {self.level: self.count(self.level)}
+
+    def plot(self) -> Figure:
+        """Draw the histogram with its clusters, beside M at each level.
+
+        >>> import persmod as pm
+        >>> figure = pm.first_split([0, 0, 1], delta=0.5, tau=0.1, eps=0.1).plot()
+        """
+        from persmod.plot.clusters import plot_split
+
+        return plot_split(self)
 
     def __repr__(self) -> str:
         given = ", ".join(f"{x} {float(getattr(self, x)):.4g}" for x in ("delta", "tau", "eps"))

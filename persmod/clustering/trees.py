@@ -6,7 +6,7 @@ import math
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -17,6 +17,9 @@ from persmod.barcodes.intervals import as_end, simplest
 from persmod.clustering.graphs import eldest, frozen, merges, numbered, roots
 from persmod.clustering.levels import counted_steps, stopping_level
 from persmod.errors import InputError
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 _LARGEST = Fraction(2**1023)
 
@@ -137,7 +140,22 @@ class ClusterTree:
 
     @cached_property
     def _branches(self) -> np.ndarray:
-        return np.flatnonzero(self._birth < self._death)
+        """The components that live for some time, from the longest lived."""
+        lasting = np.flatnonzero(self._birth < self._death)
+        return lasting[np.argsort((self._birth - self._death)[lasting], kind="stable")]
+
+    def branches(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """For each branch, from the longest: its peak, its bar, and the peak it joins or -1.
+
+        A peak is the vertex at which a branch is born.
+
+        >>> import persmod as pm
+        >>> pm.clustering.ClusterTree([3, 1, 5], [(0, 1), (1, 2)]).branches()
+        (array([2, 0]), array([[  5., -inf], [  3.,   1.]]), array([-1,  2]))
+        """
+        vertex, chosen = np.append(np.argsort(self._rank), -1), self._branches
+        times = np.column_stack([self._birth[chosen], self._death[chosen]])
+        return vertex[chosen], self._levels(times), vertex[self._elder[chosen]]
 
     @cached_property
     def barcode(self) -> Barcode:
@@ -197,7 +215,7 @@ class ClusterTree:
                 f"n_clusters must be between {least:,} (the components of the graph) and "
                 f"{len(branches):,} (the branches of the tree), not {count}"
             )
-        return branches[np.argsort((self._birth - self._death)[branches], kind="stable")[:count]]
+        return branches[:count]
 
     def _step(self, eps: Any) -> Fraction:
         if self.direction != "down":
@@ -251,6 +269,17 @@ class ClusterTree:
             rows.append((min(node[a], node[b]), max(node[a], node[b]), size[b]))
             node[b] = n + len(rows) - 1
         return np.insert(np.array(rows, float).reshape(-1, 3), 2, heights, axis=1)
+
+    def plot(self, ax: Axes | None = None, *, labels: Any = None, most: int = 30) -> Axes:
+        """Draw the `most` longest branches, and the highest of each cluster in `labels` in colour.
+
+        >>> import persmod as pm
+        >>> tree = pm.clustering.ClusterTree([5, 1, 3], [(0, 1), (1, 2)])
+        >>> ax = tree.plot(labels=tree.cut(n_clusters=2))
+        """
+        from persmod.plot.clusters import plot_tree
+
+        return plot_tree(self, ax, labels, as_count(most, "most", least=1))
 
     def __len__(self) -> int:
         return len(self._rank)

@@ -1,0 +1,111 @@
+"""Density clustering as a scikit-learn estimator."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClusterMixin
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from persmod._inputs import as_count, as_points
+from persmod.barcodes import Barcode
+from persmod.clustering.fitted import Fit
+from persmod.clustering.trees import ClusterTree
+from persmod.errors import InputError, NotNumericError
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+class LevelSetClustering(ClusterMixin, BaseEstimator):
+    """Clusters as the components of a density's level sets that chance does not explain.
+
+    The density comes from nearest neighbours, so clusters may differ in density and shape. As the
+    level falls, two components stay apart if the valley between them is deep and narrow for their
+    length. The result does not depend on the order of the rows, a translation or a common scale.
+
+    :param n_clusters: the number of clusters, by default chosen from the data.
+    :ivar labels_: the cluster that each point climbs to, from the largest on, or -1 for an outlier.
+    :ivar core_mask_: which points lie above the level at which their cluster meets another.
+    :ivar n_clusters_: the number of clusters.
+
+    >>> import persmod as pm
+    >>> X = pm.samples.blobs(seed=0).X
+    >>> c = pm.LevelSetClustering().fit(X)
+    >>> c.n_clusters_, c.predict([[100, 100]])
+    (3, array([-1]))
+    """
+
+    def __init__(self, n_clusters: int | None = None) -> None:
+        self.n_clusters = n_clusters
+
+    def _points(self, X: Any, *, reset: bool) -> np.ndarray:
+        if np.ma.isMaskedArray(X):
+            X = as_points(X)  # scikit-learn would drop the mask
+        try:
+            array = validate_data(self, X, reset=reset, dtype=np.float64, ensure_all_finite=False)
+        except TypeError as error:
+            raise NotNumericError(f"X must be a dense array of numbers: {error}") from None
+        except ValueError as error:
+            raise InputError(f"X must be a table of numbers, a row a point: {error}") from None
+        return as_points(array)
+
+    def fit(self, X: Any, y: Any = None) -> LevelSetClustering:
+        """Cluster the rows of an array or a DataFrame. `y` is ignored.
+
+        >>> import persmod as pm
+        >>> pm.LevelSetClustering(2).fit([[0], [1], [2], [8], [9], [10], [11]]).labels_
+        array([1, 1, 1, 0, 0, 0, 0])
+        """
+        asked = self.n_clusters
+        count = None if asked is None else as_count(asked, "n_clusters", least=1)
+        self._fit = Fit(self._points(X, reset=True), count)
+        self.labels_, self.core_mask_ = self._fit.labels.copy(), self._fit.core
+        self.n_clusters_ = int(self.labels_.max()) + 1
+        return self
+
+    def predict(self, X: Any) -> np.ndarray:
+        """The label of the nearest fitted point to each row, or -1 for a row far from them all.
+
+        >>> import persmod as pm
+        >>> c = pm.LevelSetClustering(2).fit([[0], [1], [2], [8], [9], [10], [11]])
+        >>> c.predict([[1.5], [12], [1000]])
+        array([ 1,  0, -1])
+        """
+        check_is_fitted(self)
+        return self._fit.predict(self._points(X, reset=False))
+
+    @property
+    def tree_(self) -> ClusterTree:
+        """The cluster tree of the logarithm of the density, with a vertex for each fitted row.
+
+        >>> import persmod as pm
+        >>> pm.LevelSetClustering().fit([[0], [1], [2], [8], [9], [10], [11]]).tree_
+        <ClusterTree on 7 vertices, downward, with 2 branches>
+        """
+        check_is_fitted(self)
+        return self._fit.tree
+
+    @property
+    def barcode_(self) -> Barcode:
+        """The barcode of `tree_`, with a bar for each peak of the density, noise included.
+
+        >>> import persmod as pm
+        >>> len(pm.LevelSetClustering().fit([[0], [1], [2], [8], [9], [10], [11]]).barcode_)
+        2
+        """
+        return self.tree_.barcode
+
+    def plot(self, *, names: Sequence[str] | None = None) -> Figure:
+        """Draw the points by cluster, beside the tree. `names` are those of the columns.
+
+        >>> import persmod as pm
+        >>> figure = pm.LevelSetClustering().fit(pm.samples.blobs(seed=0).X).plot()
+        """
+        from persmod.plot.clusters import plot_clustering
+
+        check_is_fitted(self)
+        names = getattr(self, "feature_names_in_", None) if names is None else names
+        return plot_clustering(self._fit, names)

@@ -1,0 +1,55 @@
+"""The cluster trees of two functions of a sample: a kernel density, and the distance to it."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+import numpy as np
+
+from persmod._inputs import as_choice, as_points
+from persmod.clustering.trees import ClusterTree
+from persmod.levelsets.kernel_estimates import KernelDensity
+from persmod.levelsets.kernels import Kernel
+from persmod.levelsets.models import rips_model
+from persmod.levelsets.radii import neighbour_radius
+
+
+def kernel_tree(
+    X: Any, radius: float | None = None, *, kernel: str | Kernel = "epanechnikov"
+) -> ClusterTree:
+    """The cluster tree of a kernel density estimate, with a vertex for each row of `X`.
+
+    A level set is the union of the balls of `radius` around the points where the estimate reaches
+    the level, as in `estimate_homology`. The radius is by default chosen from the data.
+
+    >>> import persmod as pm
+    >>> tree = pm.clustering.kernel_tree([0, 0.5, 1, 9, 9.5], radius=1)
+    >>> tree.first_split(eps=0.01)
+    (0.01, array([0, 0, 0, 1, 1]))
+    """
+    points = as_points(X)
+    f = KernelDensity(points, neighbour_radius(points) if radius is None else radius, kernel=kernel)
+    rows = f.sites.row[np.argsort(-f.values[f.sites.row])]
+    links = [rows[layer.vertices] for layer in rips_model(points[rows], f.radius, 1)[:1]]
+    copies = np.column_stack([np.arange(len(points)), f.sites.at_rows(f.sites.row)])
+    return ClusterTree(f.values, np.concatenate([copies, *links]), floor=0)
+
+
+def distance_tree(X: Any, *, scale: str = "radius") -> ClusterTree:
+    """The cluster tree of the distance to the rows of `X`: single linkage.
+
+    Two points are joined at half their distance, or with `scale="diameter"` at their distance.
+
+    >>> import persmod as pm
+    >>> pm.clustering.distance_tree([0, 1, 5], scale="diameter").barcode
+    Barcode over GF(2), upward...
+      H0: [0, inf), [0, 4), [0, 1)
+    """
+    from persmod.clustering.neighbours import spanning_edges
+
+    points, halved = as_points(X), as_choice(scale, "scale", ("radius", "diameter")) == "radius"
+    exponent = math.frexp(np.abs(points).max())[1] - 480  # exact, and squares stay in range
+    edges, lengths = spanning_edges(np.ldexp(points, -exponent), np.arange(len(points)))
+    levels = np.ldexp(lengths, exponent - halved)
+    return ClusterTree(np.zeros(len(points)), edges, levels, direction="up", scale=scale)

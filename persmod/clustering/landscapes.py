@@ -1,0 +1,137 @@
+"""The nearest-neighbour density of a sample: its basins, and the saddles that join them."""
+
+from __future__ import annotations
+
+import math
+from functools import partial
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from persmod._compiled.valleys import Borders, Noise, Regions, climb, fill_valleys, survey
+from persmod._progress import run
+from persmod.clustering.graphs import eldest, merges, numbered, roots
+from persmod.clustering.neighbours import Neighbours, spanning_edges
+
+_SAMPLE = 4096  # enough points for a quantile, or for the gaps between components
+_ENOUGH = 1.6  # chance reaches this evidence in about one sample of a hundred that has one peak
+_STEP = 0.02
+# The log density from 16 neighbours is good to about ¼, and a cluster can be that small.
+MOST_NEIGHBOURS = 16
+
+
+def _local_geometry(squares: np.ndarray) -> tuple[float, Noise]:
+    """The dimension and the noise, from the squared distances to the neighbours of some points.
+
+    Among independent points in dimension d, the mean of log(r_k² / r_j²) over j < k is 2 / d, with
+    a relative error of 1 / √(k - 1). Evenly spread points vary less, and so do counts of them.
+    """
+    k = squares.shape[1]
+    if k == 1:
+        return 1.0, Noise(k, 2.0, 1.0)
+    ratios = np.log(squares[:, -1:] / squares[:, :-1]).mean(axis=1).clip(1e-6)
+    low, median, high = np.quantile(ratios, [0.25, 0.5, 0.75])
+    dispersion = math.log(high / low) / 1.349 * math.sqrt(k - 1)  # 1.349: a normal's quartiles
+    height = median * math.sqrt(MOST_NEIGHBOURS / k)
+    return 2 / median, Noise(k, height, min(max(dispersion, 0.5), 1.0))
+
+
+class Landscape:
+    """The graph that joins each point to its `k` nearest, with heights as in `_compiled.valleys`.
+
+    `uphill` is the neighbour to which each point climbs, and `basin` numbers the peaks at which
+    the climbs end, from the highest down. `passes` are the edges at which basins merge as the level
+    falls, in that order, and `saddles` are their heights. With the edges uphill they make a
+    spanning tree, whose level sets have the components of the whole graph's.
+    """
+
+    def __init__(self, near: Neighbours, k: int) -> None:
+        found, squares = near.of_points(k)
+        self.points, self.k, n = near.points, k, len(found)
+        self.squares = np.einsum("ij->i", squares) / k
+        self.heights = -np.log(self.squares)
+        self.dimension, self.noise = _local_geometry(squares[:: n // _SAMPLE + 1])
+        self.uphill = np.empty(n, np.int32)
+        climb(found, squares, self.squares, self.uphill)
+        peaks = np.flatnonzero(self.uphill < 0)
+        self.peaks = peaks[np.argsort(self.squares[peaks])]
+        number = np.empty(n, np.int32)
+        number[self.peaks] = np.arange(len(peaks))
+        self.basin = number[roots(self.uphill)]
+        self._find_passes(*self._survey(found, squares))
+
+    def _survey(self, found: np.ndarray, squares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Find `borders`, and return the highest edge of each and its squared distance."""
+        room, count = found.size, len(self.peaks)  # untouched memory costs nothing
+        start = np.zeros(count + 1, np.int64)
+        target, edges, ends = (np.empty(shape, np.int32) for shape in (room, room, (room, 2)))
+        top_square, by_basin = np.empty(room), np.argsort(self.basin, kind="stable")
+        outward = Borders(start, target, edges)
+        survey(found, squares, self.squares, self.basin, by_basin, outward, ends, top_square)
+        used = start[-1]
+        matrix = csr_array((edges[:used], target[:used], start), (count, count))
+        both = matrix + matrix.T
+        self.borders = Borders(both.indptr.astype(int), both.indices.astype(np.int32), both.data)
+        return ends[:used], top_square[:used]
+
+    def _find_passes(self, ends: np.ndarray, squares: np.ndarray) -> None:
+        component = eldest(len(self.peaks), self.basin[ends])
+        if component.any():
+            spaced = np.arange(0, len(self.points), len(self.points) // _SAMPLE + 1)
+            chosen = np.union1d(spaced, self.peaks[np.unique(component)])
+            links, lengths = spanning_edges(self.points[chosen], component[self.basin[chosen]])
+            links = chosen[links]
+            ends = np.concatenate([ends, links])
+            squares = np.append(squares, np.maximum(lengths**2, self.squares[links].max(axis=1)))
+        order = np.argsort(squares, kind="stable")
+        turn = merges(len(self.peaks), self.basin[ends[order]])[0]
+        used = order[np.sort(turn[turn >= 0])]
+        self.passes, self.saddles = ends[used], -np.log(squares[used])
+
+    def _regions(self) -> Regions:
+        """Each basin as a region of its own."""
+        count, weights = len(self.peaks), 1 / self.squares
+        totals = partial(np.bincount, self.basin)
+        weight, inertia = totals(weights), np.zeros(count)
+        centre = np.empty((count, self.points.shape[1]))
+        for axis, column in enumerate(self.points.T):
+            centre[:, axis] = totals(weights * column) / weight
+            inertia += totals(weights * (column - centre[:, axis][self.basin]) ** 2)
+        names, peak = np.arange(count, dtype=np.int32), self.heights[self.peaks]
+        return Regions(
+            names, names.copy(), totals(), peak, totals(self.heights), weight, centre, inertia
+        )
+
+    def valleys(self, n_clusters: int | None = None) -> np.ndarray:
+        """Which of the `passes` part clusters: those with enough evidence, or else the best."""
+        count, basins = len(self.passes), self.basin[self.passes]
+        wanted = None if n_clusters is None else n_clusters - 1
+
+        def fill(least: float) -> int:
+            spare = np.count_nonzero(~np.isnan(evidence)) - (wanted or 0)
+            arguments = regions, self.borders, self.noise, basins, self.saddles, evidence
+            run("weighing valleys", count, fill_valleys, *arguments, least, int(spare))
+            return int(np.count_nonzero(~np.isnan(evidence)))
+
+        regions, evidence = self._regions(), np.zeros(count)
+        if wanted is None:
+            fill(_ENOUGH)
+            return ~np.isnan(evidence)
+        # The bar rises in small steps, so that the weakest valleys go first.
+        least = -_ENOUGH
+        while (left := fill(least)) > wanted:
+            least = max(least + _STEP, np.sort(evidence)[(left - wanted) // 2])
+        return ~np.isnan(evidence)
+
+    def clusters(self, valleys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each point's cluster, from the highest peak down, and whether it is in the core.
+
+        The core is the component of the peak in the level set just above the cluster's valleys.
+        """
+        count, basins = len(self.peaks), self.basin[self.passes]
+        peak, level = eldest(count, basins[~valleys]), np.full(count, -np.inf)
+        np.maximum.at(level, peak[basins[valleys]], self.saddles[valleys, None])
+        level = level[peak]
+        attached = eldest(count, basins[self.saddles > level[basins[:, 0]]]) == peak
+        core = self.heights > np.where(attached, level, np.inf)[self.basin]
+        return numbered(peak)[self.basin], core

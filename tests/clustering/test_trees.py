@@ -1,0 +1,75 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.cluster import hierarchy
+from scipy.spatial.distance import cdist
+
+import persmod as pm
+from persmod import strategies
+from persmod.clustering import ClusterTree, distance_tree, kernel_tree
+from persmod.clustering.landscapes import Landscape
+from persmod.clustering.neighbours import Neighbours
+from tests.clustering.oracles import classes, partition_of
+
+
+def sample(n, dim, step=1e-9):
+    rng = np.random.default_rng(n)
+    return np.round((rng.normal(size=(n, dim)) + 20 * rng.integers(3, size=(n, 1))) / step) * step
+
+
+def check_single_linkage(X):
+    tree, expected = distance_tree(X, scale="diameter"), hierarchy.linkage(X, "single")
+    assert hierarchy.is_valid_linkage(tree.linkage())
+    assert np.allclose(hierarchy.cophenet(tree.linkage()), hierarchy.cophenet(expected))
+    assert pm.bottleneck(distance_tree(X).barcode, pm.rips(X, max_degree=0).barcode()) < 1e-9
+
+
+@given(strategies.point_clouds(min_points=3))
+def test_the_distance_tree_is_single_linkage(X):
+    check_single_linkage(X)
+
+
+@pytest.mark.parametrize(("dim", "step"), [(1, 1e-9), (2, 0.5), (20, 1e-9)])
+def test_the_distance_tree_of_a_larger_sample(dim, step):
+    check_single_linkage(sample(700, dim, step))
+
+
+@given(strategies.point_clouds(max_points=25), st.sampled_from([0.3, 1.1]))
+def test_the_kernel_tree_holds_the_level_sets(X, radius):
+    tree, est = kernel_tree(X, radius), pm.estimate_homology(X, radius=radius, max_degree=0)
+    assert tree.barcode == est.barcode
+    level, near = np.median(est.values), cdist(X, X) <= 2 * radius
+    inside = np.flatnonzero(est.values >= level).tolist()
+    assert partition_of(tree.cut(level=level)) == classes(inside, lambda i, j: near[i, j])
+
+
+def test_recursion_finds_the_later_splits():
+    tree = ClusterTree([20, 1, 18, 9, 17, 16, 17], [(i, i + 1) for i in range(6)], floor=0)
+    assert tree.first_split(1)[1].tolist() == [0, -1, 1, 1, 1, 1, 1]
+    assert partition_of(tree.cut(eps=1)) == partition_of([0, 0, 1, 1, 2, 2, 2])
+    assert partition_of(tree.cut(n_clusters=3)) == partition_of(tree.cut(eps=1))
+    with pytest.raises(pm.InputError, match="between 1 .* and 4"):
+        tree.cut(n_clusters=5)
+
+
+@pytest.mark.parametrize(("n", "dim"), [(17, 1), (33, 2), (1000, 2), (600, 30)])
+def test_neighbours_are_the_nearest(n, dim):
+    near = Neighbours(X := sample(n, dim, 0.1))
+    assert np.array_equal(near.points, X[near.order])
+    found, squares = near.of_points(16)
+    every = cdist(near.points, near.points, "sqeuclidean")
+    assert np.allclose(squares, np.sort(every)[:, 1:17])
+    assert np.allclose(squares, np.take_along_axis(every, found, axis=1))
+
+
+@pytest.mark.parametrize("dim", [1, 2, 6])
+def test_basins_and_passes_have_the_barcode_of_the_whole_graph(dim):
+    near = Neighbours(np.random.default_rng(dim).normal(size=(500, dim)))
+    land, (found, squares) = Landscape(near, 16), near.of_points(16)
+    edges = np.column_stack([np.arange(500).repeat(16), found.ravel()])
+    levels = np.minimum(land.heights[edges].min(axis=1), -np.log(squares.ravel()))
+    climbers = np.flatnonzero(land.uphill >= 0)
+    spanning = np.vstack([np.column_stack([climbers, land.uphill[climbers]]), land.passes])
+    reduced = ClusterTree(land.heights, spanning, np.append(land.heights[climbers], land.saddles))
+    assert reduced.barcode == ClusterTree(land.heights, edges, levels).barcode
