@@ -9,11 +9,12 @@ import numpy as np
 from matplotlib import pyplot
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.patheffects import withStroke
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import shortest_path
 
 from persmod._display import plot_text
-from persmod._inputs import as_floats
+from persmod._inputs import as_choice, as_floats
 from persmod.algebra.reading import as_instance
 from persmod.errors import InputError, TooLargeError
 from persmod.topology.chains import Chain
@@ -69,6 +70,12 @@ def _numbered(K: SimplicialComplex, simplices: Any, dimension: int) -> np.ndarra
     return np.array(numbers, int).reshape(-1, dimension + 1)
 
 
+def _write(ax: Axes, text: str, point: Any, offset: tuple[int, int], color: str) -> None:
+    """Text beside a point, with a halo that keeps it legible over an edge."""
+    style = {"color": color, "path_effects": [withStroke(linewidth=3, foreground="white")]}
+    ax.annotate(text, tuple(point), offset, textcoords="offset points", zorder=5).update(style)
+
+
 def _mark(ax: Axes, K: SimplicialComplex, points: np.ndarray, chain: Chain) -> None:
     """Colour the cells of a chain, with arrows along its edges and any coefficient but 1."""
     if as_instance(chain, "cycle", Chain).degree not in (0, 1, 2):
@@ -93,22 +100,25 @@ def _mark(ax: Axes, K: SimplicialComplex, points: np.ndarray, chain: Chain) -> N
             arrow = {"arrowstyle": "-|>", "color": _MARKED, "mutation_scale": 20}
             ax.annotate("", middle, tuple(cell[0]), arrowprops=arrow)
         if value != 1:
-            ax.annotate(str(value), middle, (6, -14), textcoords="offset points", color=_MARKED)
+            _write(ax, str(value), middle, (6, -14), _MARKED)
 
 
-def plot_complex(K: SimplicialComplex, positions: Any, cycle: Chain | None, ax: Any) -> Axes:
+def plot_complex(
+    K: SimplicialComplex, positions: Any, cycle: Chain | None, labels: bool, ax: Any
+) -> Axes:
     """Draw the 2-skeleton of a complex. See `SimplicialComplex.plot`."""
+    as_choice(labels, "labels", (True, False))
     points = _layout(K) if positions is None else _given_points(K, positions)
     ax = pyplot.subplots(figsize=(5, 5), layout="constrained")[1] if ax is None else ax
     as_instance(ax, "ax", Axes)
     triangles, edges = (list(points[_numbered(K, K.simplices(k), k)]) for k in (2, 1))
-    is_labelled = len(points) <= _MOST_LABELLED
+    is_small = len(points) <= _MOST_LABELLED
     ax.add_collection(PolyCollection(triangles, facecolor=_PLAIN, alpha=0.15))
-    ax.add_collection(LineCollection(edges, color="0.3", linewidth=1 if is_labelled else 0.3))
-    ax.scatter(*points.T, s=25 if is_labelled else 2, color="0.1", zorder=4)
-    if is_labelled:
+    ax.add_collection(LineCollection(edges, color="0.3", linewidth=1 if is_small else 0.3))
+    ax.scatter(*points.T, s=25 if is_small else 2, color="0.1", zorder=4)
+    if labels and is_small:
         for vertex, point in zip(K.vertices, points, strict=True):
-            ax.annotate(plot_text(vertex), tuple(point), (5, 5), textcoords="offset points")
+            _write(ax, plot_text(vertex), point, (5, 5), "0.1")
     if cycle is not None:
         _mark(ax, K, points, cycle)
     ax.set_aspect("equal")

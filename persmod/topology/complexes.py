@@ -248,12 +248,18 @@ class SimplicialComplex(Constructions):
         return laplacians.hodge_decomposition(self, chain)
 
     def plot(
-        self, positions: Any = None, *, cycle: Chain | None = None, ax: Axes | None = None
+        self,
+        positions: Any = None,
+        *,
+        cycle: Chain | None = None,
+        labels: bool = True,
+        ax: Axes | None = None,
     ) -> Axes:
         """Draw the vertices, edges and triangles, with the chain `cycle` marked.
 
         `positions` gives each vertex a point of the plane, as a dict or as an array indexed by
         the vertices. By default, distances in the drawing follow those along the edges.
+        `labels=False` leaves out the names of the vertices.
 
         >>> import persmod as pm
         >>> K = pm.spaces.mobius_band()
@@ -261,7 +267,7 @@ class SimplicialComplex(Constructions):
         """
         from persmod.plot.complexes import plot_complex
 
-        return plot_complex(self, positions, cycle, ax)
+        return plot_complex(self, positions, cycle, labels, ax)
 
 
 def _values_by_cell(cochains: tuple[Cochain, ...]) -> dict[Any, dict[int, Any]]:

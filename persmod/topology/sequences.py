@@ -90,11 +90,14 @@ class MapSequence:
     def _repr_latex_(self) -> str:
         arrows = ["", *(rf"\xrightarrow{{\operatorname{{rank}} {f.rank()}}}" for f in self.maps)]
         terms = [
-            rf"{arrow} \underset{{{space._latex()}}}{{{name}}}"
+            rf"{arrow} \underset{{{space._latex()}}}{{{name}}}" if name != "0" else f"{arrow} 0"
             for arrow, space, name in zip(arrows, self.spaces, self._latex_names(), strict=True)
         ]
-        rows = [[terms[0] * (i == 1), *terms[i : i + 3]] for i in range(1, len(terms), 3)]
-        return rf"$\displaystyle {latex_array(rows, 'llll')}$"
+        rows = [[terms[0] * (i == 1), *terms[i : i + 3]] for i in range(1, len(terms) - 1, 3)]
+        rows = rows or [[terms[0]]]
+        if len(terms) % 3 == 2:  # a last space does not get a row of its own
+            rows[-1].append(terms[-1])
+        return rf"$\displaystyle {latex_array(rows, 'lllll')}$"
 
 
 @dataclass(frozen=True, init=False, repr=False)

@@ -42,6 +42,7 @@ def test_a_subcomplex_can_be_drawn_beside_its_complex():
 @pytest.mark.parametrize("simplices", [[], [(0,)], [(0,), (1,)]])
 def test_tiny_complexes(simplices):
     assert len(pm.SimplicialComplex(simplices).plot().texts) == len(simplices)
+    assert not pm.SimplicialComplex(simplices).plot(labels=False).texts
 
 
 @pytest.mark.parametrize(

@@ -92,6 +92,12 @@ def test_a_sequence_that_is_not_exact_says_where():
     assert not sequence.is_exact() and "not exact at V" in repr(sequence)
 
 
+@pytest.mark.parametrize("count", range(1, 9))
+def test_a_typeset_sequence_shows_each_space_once(count):
+    formula = pm.topology.MapSequence([pm.LinearMap([[1]])] * count)._repr_latex_()
+    assert formula.count("underset") == count + 1
+
+
 IDENTITY = pm.inclusion(circle(), circle())
 
 
