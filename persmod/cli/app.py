@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import importlib
-import importlib.util
 import sys
 import warnings
 from collections.abc import Sequence
@@ -21,8 +20,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for _name in ("demo", "shape", "cluster", "homology", "barcode", "distance"):
-    if importlib.util.find_spec(f"persmod.cli.{_name}"):
-        app.command()(getattr(importlib.import_module(f"persmod.cli.{_name}"), _name))
+    app.command()(getattr(importlib.import_module(f"persmod.cli.{_name}"), _name))
 
 
 def _show_version(asked: bool) -> None:
