@@ -126,6 +126,9 @@ def _degrees(A: Barcode, B: Barcode, degree: int | None) -> list[int]:
 
 def _diagrams(A: Any, B: Any, degree: int | None, exact: bool) -> list[list[np.ndarray]]:
     """The rows of `A` and of `B` in each degree, as floats or as exact objects."""
+    for given in (A, B):
+        if hasattr(given, "barcode"):
+            raise InputTypeError(f"a {type(given).__name__} is not a Barcode: pass its barcode")
     if isinstance(A, Barcode) != isinstance(B, Barcode):
         raise InputTypeError(
             "give two Barcodes or two arrays, not one of each: B[degree] is a Barcode's array"

@@ -146,6 +146,7 @@ def test_bars_that_were_cut_off_end_at_the_threshold():
         (pm.Barcode({1: []}, threshold=3), "truncate both at 3"),
         (pm.Barcode({0: []}, scale="radius"), "up to degree 0"),
         ([(0, 1)], "one of each"),
+        (pm.Filtration({(0,): 0}), "pass its barcode"),
     ],
 )
 @pytest.mark.parametrize("distance", [pm.bottleneck, pm.wasserstein])
