@@ -17,6 +17,7 @@ _LATEX_SYMBOLS = {
     ">": r"\gt ",
 }
 _SHOWN_AT_EACH_END = 10
+_ONE_LINE = 'style="white-space: nowrap; text-align: left"'
 
 
 class Printed:
@@ -35,7 +36,7 @@ def shown(count: int, ends: int = _SHOWN_AT_EACH_END) -> list[int | None]:
 
 def plural(count: int, noun: str) -> str:
     """A count with its noun, such as "1 bar" or "2 bars"."""
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def number_text(value: Any) -> str:
@@ -61,7 +62,7 @@ def html_table(rows: Iterable[Sequence[Any]], header: Sequence[Any] = (), captio
 
     return (
         '<table class="tex2jax_ignore mathjax_ignore">'
-        + (f"<caption>{html.escape(caption)}</caption>" if caption else "")
+        + (f"<caption {_ONE_LINE}>{html.escape(caption)}</caption>" if caption else "")
         + (f"<thead>{line('th', header)}</thead>" if header else "")
         + f"<tbody>{''.join(line('td', row) for row in rows)}</tbody></table>"
     )

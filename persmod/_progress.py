@@ -22,6 +22,7 @@ Progress = bool | Literal["auto"]
 STOP, DONE = 0, 1
 
 _QUIET_SECONDS = 1.0
+_QUIET_SECONDS_IN_A_NOTEBOOK = 5.0  # there a bar stays in the saved output
 _setting: ContextVar[Progress] = ContextVar("progress", default="auto")
 
 
@@ -48,10 +49,10 @@ def showing(progress: Progress) -> Iterator[None]:
 def meter(label: str, total: int) -> Iterator[Callable[[int], None]]:
     """Yield a function that reports how much of `total` is done. Short work shows nothing."""
     setting = _setting.get()
-    shown = setting is True or (
-        setting == "auto" and (sys.stderr.isatty() or "ipykernel" in sys.modules)
-    )
-    due = time.monotonic() + (0 if setting is True else _QUIET_SECONDS)
+    notebook = "ipykernel" in sys.modules
+    shown = setting is True or (setting == "auto" and (sys.stderr.isatty() or notebook))
+    quiet = _QUIET_SECONDS_IN_A_NOTEBOOK if notebook else _QUIET_SECONDS
+    due = time.monotonic() + (0 if setting is True else quiet)
     bar = None
 
     def report(done: int) -> None:
