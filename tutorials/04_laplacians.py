@@ -153,8 +153,10 @@ for n in range(2, 8):
 # the room. The check uses calculus: adding $t$ times the boundary of the roof gives the squared
 # norm $3 + (1 - t)^2 + 2t^2$, whose least value is $11/3$.
 
-# %% tags=["solution"]
+# %%
 room = pm.Chain([(0, 1), (1, 3), (3, 2), (2, 0)])
+
+# %% tags=["solution"]
 least = house.hodge_decomposition(room).harmonic
 
 # %%

@@ -35,7 +35,7 @@ _, axes = plt.subplots(1, 4, figsize=(12, 3.4), layout="constrained")
 for r, ax in zip([0.15, 0.35, 0.6, 1.05], axes, strict=True):
     for centre in X:
         ax.add_patch(plt.Circle(centre, r, color="wheat", zorder=0))
-    cech.at(r).plot(X, ax=ax)
+    cech.at(r).plot(X, labels=False, ax=ax)
     ax.set(title=f"r = {r}: β = {cech.at(r).betti()[:2]}", xlim=(-2.2, 2.2), ylim=(-2.2, 2.2))
 plt.show()
 

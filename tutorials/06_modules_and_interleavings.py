@@ -52,6 +52,14 @@ decomposition.isomorphism.plot()
 plt.show()
 
 # %% [markdown]
+# The homology of a filtration, in one degree and over one field, is such a module: its maps are
+# induced by the inclusions. Here are the components of four points on a line as they merge, in the
+# bases that the bars give.
+
+# %%
+pm.rips([[0], [2], [6], [12]]).module(0)
+
+# %% [markdown]
 # ## Morphisms
 #
 # A **morphism** $M \to N$ is a linear map $M_t \to N_t$ for each $t$, such that all such squares
@@ -139,6 +147,25 @@ plt.show()
 proof = pm.induced_interleaving(F, G, degree=0)
 print("eps =", proof.eps)
 proof.matching()
+
+# %% [markdown]
+# ## Zigzags
+#
+# The structure theorem does not need the arrows to point one way. A **zigzag** module, whose maps
+# go forward or backward, is also a sum of intervals. So we can follow a class through complexes
+# that shrink as well as grow. Below, a loop is filled in, and then opened again.
+
+# %%
+circle, disc = pm.spaces.circle(), pm.spaces.simplex(2)
+zigzag = pm.homology_zigzag([circle, circle, disc, circle], degree=1)
+zigzag
+
+# %% [markdown]
+# Each bar is given by its first and last position. The loop at the end is a new class, although it
+# is made of the same edges: nothing carries the old one across the disc.
+
+# %%
+zigzag.decompose().bars
 
 # %% [markdown]
 # ## Exercises

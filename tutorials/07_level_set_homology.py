@@ -186,7 +186,8 @@ crater_grid = grid_barcode(crater_est.function, side, side)
 compare({"truth": crater_truth, "estimate": crater_bars, "estimate on a grid": crater_grid})
 
 # %% [markdown]
-# The paper's grid shows only the two spikes. Ours fails in another way: it breaks the crater into
+# The estimate on the sample has the five long bars and the two, as in the paper. On the grid, the
+# paper finds only the two spikes. Our grid fails in another way: it breaks the crater into
 # false peaks, and all but loses both loops.
 #
 # ## Experiment 5: a torus
