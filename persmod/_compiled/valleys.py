@@ -14,15 +14,21 @@ import numpy as np
 from persmod._compiled.components import find
 from persmod._compiled.jit import beat, jit, leaf
 
-# In a plane Gaussian of m points and length l, about this times k m / l edges cross the middle.
-_WAIST = 0.35
-# The chance of a gap that no edge crosses falls exponentially with the number of neighbours.
-_GAP = 0.2
+# From the geometry of the plane:
+_WAIST = 0.35  # this times k m / l edges cross the middle of a Gaussian of m points and length l
+_SHORT = 1 / 8  # the share of the edges across a line that go to the nearest quarter of neighbours
+# Weights beside the depth, chosen on generated samples:
+_NECK, _SEAM = 1.2, 1.5
+_GAP = 0.25  # for each neighbour: the chance that no edge crosses falls exponentially with them
+_SHARE = 0.25  # the smaller a region, the more places there are in which chance could make one
+
+ALL, MUTUAL, SHORT = range(3)  # the kinds of edge that are counted
 
 
 class Noise(NamedTuple):
-    """The scales on which chance moves a height and the root of a count, with `k` neighbours."""
+    """How far chance moves a height and the root of a count, with `k` neighbours among `n`."""
 
+    n: int
     k: int
     height: float
     count: float
@@ -33,7 +39,7 @@ class Borders(NamedTuple):
 
     start: np.ndarray  # the first border of each basin, and then their number
     target: np.ndarray
-    edges: np.ndarray  # how many cross
+    edges: np.ndarray  # how many of each kind cross
 
 
 class Regions(NamedTuple):
@@ -47,7 +53,7 @@ class Regions(NamedTuple):
     # With each point weighted by its inverse squared radius, so that a stray counts little:
     weight: np.ndarray
     centre: np.ndarray
-    inertia: np.ndarray
+    inertia: np.ndarray  # over the size, it is the squared length in neighbour radii
 
 
 @jit
@@ -74,7 +80,7 @@ def survey(
     ends: np.ndarray,
     top_square: np.ndarray,
 ) -> None:
-    """Fill `borders`, which has room for every edge, from the points listed `by_basin`.
+    """Fill `borders`, which has zeroed room for every edge, from the points listed `by_basin`.
 
     Write too the `ends` of each border's highest edge, and the square that gives its height.
     """
@@ -91,10 +97,11 @@ def survey(
             border = place[basin[other]]
             if border < borders.start[home]:
                 border = place[basin[other]] = count
-                borders.target[count], borders.edges[count] = basin[other], 0
-                top_square[count] = np.inf
+                borders.target[count], top_square[count] = basin[other], np.inf
                 count += 1
-            borders.edges[border] += 1
+            borders.edges[border, ALL] += 1
+            borders.edges[border, MUTUAL] += squares[point, k] <= squares[other, -1]
+            borders.edges[border, SHORT] += k < max(found.shape[1] // 4, 1)
             square = max(own[point], own[other], squares[point, k])
             if square < top_square[border]:
                 top_square[border] = square
@@ -103,16 +110,18 @@ def survey(
 
 
 @leaf
-def _crossing(regions: Regions, borders: Borders, source: int, target: int) -> int:
-    """The number of edges between two regions."""
-    count, basin = 0, source
+def _crossing(regions: Regions, borders: Borders, source: int, target: int) -> tuple[int, int, int]:
+    """The number of edges of each kind between two regions."""
+    count, mutual, short, basin = 0, 0, 0, source
     while True:
         for border in range(borders.start[basin], borders.start[basin + 1]):
             if find(regions.parent, np.int64(borders.target[border])) == target:
-                count += borders.edges[border]
+                count += borders.edges[border, ALL]
+                mutual += borders.edges[border, MUTUAL]
+                short += borders.edges[border, SHORT]
         basin = regions.following[basin]
         if basin == source:
-            return count
+            return count, mutual, short
 
 
 @leaf
@@ -136,22 +145,26 @@ def _unite(regions: Regions, old: int, young: int) -> None:
 def _evidence(
     regions: Regions, borders: Borders, noise: Noise, a: int, b: int, saddle: float
 ) -> float:
-    """How strongly a saddle parts two regions: its depth and narrowness, less their length."""
+    """How strongly a saddle parts two regions."""
     small, large = (a, b) if regions.size[a] < regions.size[b] else (b, a)
     m, n = regions.size[small], regions.size[large]
-    if 2 * m <= noise.k:  # most neighbours of such a region lie outside it
+    if m <= max(noise.k // 2, 1):  # most neighbours of such a region lie outside it
         return -np.inf
     peak = min(regions.peak[a], regions.peak[b])
     mean = min(regions.total[small] / m, regions.total[large] / n)
     depth = (peak - saddle + mean - saddle) / noise.height
-    # Lengths are in neighbour radii, and the root of a count has a steady variance.
     lengths = math.sqrt(regions.inertia[small] / m), math.sqrt(regions.inertia[large] / n)
-    waist = _WAIST * min(m / lengths[0], n / lengths[1])
-    crossing = _crossing(regions, borders, small, large) / noise.k
-    neck = (math.sqrt(waist) - math.sqrt(crossing)) / noise.count
-    gap = 0.0 if crossing else _GAP * noise.k
+    waist = _WAIST * noise.k * min(m / lengths[0], n / lengths[1])
+    count, mutual, short = _crossing(regions, borders, small, large)
+    # Counts are compared by their roots, whose variance is steady. A neck has fewer edges across it
+    # than either waist, of which about four in five are mutual. A seam lacks the short ones.
+    neck = math.sqrt(waist) - math.sqrt(count) + math.sqrt(0.8 * waist) - math.sqrt(mutual)
+    seam = math.sqrt(_SHORT * count) - math.sqrt(short)
+    thin = (_NECK * max(neck / 2, 0.0) + _SEAM * seam) / noise.count
+    gap = 0.0 if count else _GAP * noise.k
     # A longer region has more places in which chance can leave a valley.
-    return depth + neck + gap - math.log(max(lengths[0], lengths[1]) * 16 / noise.k)
+    chance = math.log(max(lengths[0], lengths[1]) / noise.k) + _SHARE * math.log(noise.n / m)
+    return depth + thin + gap - chance
 
 
 @jit

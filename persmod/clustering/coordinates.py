@@ -9,7 +9,7 @@ import numpy as np
 from persmod.clustering.landscapes import MOST_NEIGHBOURS
 from persmod.levelsets.sites import distinct, rounding_steps
 
-_TIE = 1e-9  # of the spread: far above the error of floats, and far below any structure
+TIE = 1e-9  # of the spread: far above the error of floats, and far below any structure
 _FARTHEST = 1e100  # in spreads, so that squared distances stay in range
 _FEW_COLUMNS = 5  # in so few, noise blurs the distances little
 
@@ -30,8 +30,8 @@ class Coordinates:
         copies = _copies(counts, rounded=bool((steps != 0).all()))
         first, position = np.cumsum(copies) - copies, np.empty_like(order)
         position[order] = np.arange(len(order))
-        self.n_places, self.of_row = len(order), first[position[sites.of_row]]
-        self.rows = sites.row[order]
+        self.n_places, self.of_row = len(order), first[position[sites.of_row]].astype(np.int32)
+        self.rows = sites.row[order].astype(np.int32)
         if len(order) < len(X):
             skipped = np.repeat(np.cumsum(counts) - counts - first, copies)
             self.rows = np.argsort(self.of_row)[np.arange(len(skipped)) + skipped]
@@ -40,9 +40,9 @@ class Coordinates:
         reach = np.abs(some - self._half_centre).max(axis=1)
         self.half_unit = float(np.quantile(reach, 0.5, method="higher")) or 0.5
         points = self._scaled(np.repeat(places, copies, axis=0))
-        widths = np.maximum(np.nan_to_num(steps) / 2 / self.half_unit, _TIE).clip(max=_FARTHEST)
+        widths = np.maximum(np.nan_to_num(steps) / 2 / self.half_unit, TIE).clip(max=_FARTHEST)
         # Far from the centre, floats are too coarse to hold the least shift.
-        widths = np.maximum(widths, _TIE / 1000 * np.abs(points))
+        widths = np.maximum(widths, TIE / 1000 * np.abs(points))
         points += widths * (np.random.default_rng(0).random(points.shape) - 0.5)
         self._axes = _signal_axes(points)
         self.points = self._projected(points)

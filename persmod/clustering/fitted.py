@@ -9,14 +9,14 @@ import numpy as np
 
 from persmod._display import plural
 from persmod._memory import require_memory
-from persmod.clustering.coordinates import Coordinates
+from persmod.clustering.coordinates import TIE, Coordinates
 from persmod.clustering.landscapes import MOST_NEIGHBOURS, Landscape
 from persmod.clustering.neighbours import Neighbours
 from persmod.clustering.trees import ClusterTree
 from persmod.errors import InputError
 from persmod.levelsets.kernels import log_integral
 
-_BYTES_PER_POINT, _BYTES_PER_COORDINATE = 400, 48
+_BYTES_PER_POINT, _BYTES_PER_COORDINATE = 600, 48
 # An outlier's density is under a twentieth of its cluster's median, as for 1% of a plane Gaussian.
 # In many dimensions a slightly longer radius does that, so the radius must also be doubled.
 _THINNER, _FARTHER = 20, 2
@@ -32,9 +32,10 @@ class Fit:
         if (n_clusters or 1) > self.coordinates.n_places:
             places = plural(self.coordinates.n_places, "distinct point")
             raise InputError(f"n_clusters is {n_clusters}, but X has only {places}")
-        points = self.coordinates.points
-        # A lone point gets a neighbour, so that it has a density.
-        near = Neighbours(points if len(points) > 1 else np.concatenate([points, points + 1]))
+        if len(self.coordinates.points) == 1:  # a lone point needs a neighbour to have a density
+            self.coordinates.points = self.coordinates.points + [[0], [1]]
+        near = Neighbours(self.coordinates.points)
+        del self.coordinates.points  # the k-d tree has its own copy
         self.landscape = land = _landscape(near, n_clusters or 1)
         cluster, core = land.clusters(land.valleys(n_clusters))
         self._rows = self.coordinates.rows.take(near.order, mode="clip")
@@ -42,7 +43,7 @@ class Fit:
         position[near.order] = np.arange(len(position))
         self._of_row = position[self.coordinates.of_row]
         factor = max(_THINNER ** (1 / max(land.dimension, 1)), _FARTHER)
-        fences = factor**2 * _medians(land.squares, cluster)
+        fences = factor**2 * _usual_squares(land.squares, cluster)
         cluster[land.squares > fences[cluster]] = -1
         labels = cluster[self._of_row]
         sizes = np.bincount(labels + 1, minlength=len(fences) + 1)[1:]
@@ -54,6 +55,8 @@ class Fit:
     def tree(self) -> ClusterTree:
         """The tree of the logarithm of the density, on the rows."""
         land, rows = self.landscape, self._rows
+        if len(self.X) == 1:
+            return ClusterTree(self._log_density(land.heights[:1]), [])
         point = self._of_row.copy()
         point[rows] = np.arange(len(rows))
         climbers, every = np.flatnonzero(land.uphill >= 0), np.arange(len(point))
@@ -90,7 +93,8 @@ class Fit:
 def _landscape(near: Neighbours, n_peaks: int) -> Landscape:
     """The landscape with the usual number of neighbours, or fewer if that has too few peaks."""
     n = len(near.points)
-    k = max(min(MOST_NEIGHBOURS, math.isqrt(n), n // 3), 1)
+    # A small sample has small clusters, which must still hold their points' neighbours.
+    k = max(min(MOST_NEIGHBOURS, int(0.8 * math.sqrt(n)), n // 3), 1)
     while len((land := Landscape(near, k)).peaks) < n_peaks:
         if k == 1:
             peaks = plural(len(land.peaks), "peak")
@@ -99,6 +103,12 @@ def _landscape(near: Neighbours, n_peaks: int) -> Landscape:
     return land
 
 
-def _medians(values: np.ndarray, groups: np.ndarray) -> np.ndarray:
-    parts = np.split(values[np.argsort(groups, kind="stable")], np.bincount(groups).cumsum()[:-1])
-    return np.array([np.partition(part, len(part) // 2)[len(part) // 2] for part in parts])
+def _usual_squares(squares: np.ndarray, cluster: np.ndarray) -> np.ndarray:
+    """The median squared radius in each cluster, apart from copies of one point if it has more."""
+    ends = np.bincount(cluster).cumsum()[:-1]
+    medians = []
+    for part in np.split(squares[np.argsort(cluster, kind="stable")], ends):
+        spread = part[part > (1000 * TIE) ** 2]
+        part = spread if len(spread) > MOST_NEIGHBOURS else part
+        medians.append(np.partition(part, len(part) // 2)[len(part) // 2])
+    return np.array(medians)

@@ -6,7 +6,6 @@ import math
 from functools import partial
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from persmod._compiled.valleys import Borders, Noise, Regions, climb, fill_valleys, survey
 from persmod._progress import run
@@ -14,26 +13,38 @@ from persmod.clustering.graphs import eldest, merges, numbered, roots
 from persmod.clustering.neighbours import Neighbours, spanning_edges
 
 _SAMPLE = 4096  # enough points for a quantile, or for the gaps between components
-_ENOUGH = 1.6  # chance reaches this evidence in about one sample of a hundred that has one peak
+_ENOUGH = 4.15  # chance reaches this evidence in about one in a hundred samples of one peak
 _STEP = 0.02
 # The log density from 16 neighbours is good to about ¼, and a cluster can be that small.
 MOST_NEIGHBOURS = 16
 
 
 def _local_geometry(squares: np.ndarray) -> tuple[float, Noise]:
-    """The dimension and the noise, from the squared distances to the neighbours of some points.
+    """The dimension and the noise, from the squared distances to the neighbours of the points.
 
     Among independent points in dimension d, the mean of log(r_k² / r_j²) over j < k is 2 / d, with
     a relative error of 1 / √(k - 1). Evenly spread points vary less, and so do counts of them.
     """
-    k = squares.shape[1]
+    n, k = squares.shape
+    squares = squares[:: n // _SAMPLE + 1]
     if k == 1:
-        return 1.0, Noise(k, 2.0, 1.0)
+        return 1.0, Noise(n, k, 2.0, 1.0)
     ratios = np.log(squares[:, -1:] / squares[:, :-1]).mean(axis=1).clip(1e-6)
     low, median, high = np.quantile(ratios, [0.25, 0.5, 0.75])
     dispersion = math.log(high / low) / 1.349 * math.sqrt(k - 1)  # 1.349: a normal's quartiles
+    dispersion *= 1 + 2 / math.sqrt(len(ratios))  # lest a small sample look even by chance
     height = median * math.sqrt(MOST_NEIGHBOURS / k)
-    return 2 / median, Noise(k, height, min(max(dispersion, 0.5), 1.0))
+    return 2 / median, Noise(n, k, height, math.sqrt(k) * min(max(dispersion, 0.5), 1.0))
+
+
+def _both_ways(outward: Borders) -> Borders:
+    """Each border, listed from both of its sides."""
+    start, target, edges = outward
+    source = np.repeat(np.arange(len(start) - 1, dtype=np.int32), np.diff(start))
+    order = np.argsort(np.concatenate([source, target]), kind="stable")
+    inward = np.bincount(target + 1, minlength=len(start)).cumsum()
+    others = np.concatenate([target, source])[order]
+    return Borders(start + inward, others, edges.take(order, axis=0, mode="wrap"))
 
 
 class Landscape:
@@ -50,7 +61,7 @@ class Landscape:
         self.points, self.k, n = near.points, k, len(found)
         self.squares = np.einsum("ij->i", squares) / k
         self.heights = -np.log(self.squares)
-        self.dimension, self.noise = _local_geometry(squares[:: n // _SAMPLE + 1])
+        self.dimension, self.noise = _local_geometry(squares)
         self.uphill = np.empty(n, np.int32)
         climb(found, squares, self.squares, self.uphill)
         peaks = np.flatnonzero(self.uphill < 0)
@@ -58,21 +69,23 @@ class Landscape:
         number = np.empty(n, np.int32)
         number[self.peaks] = np.arange(len(peaks))
         self.basin = number[roots(self.uphill)]
-        self._find_passes(*self._survey(found, squares))
+        outward, ends, top_squares = self._survey(found, squares)
+        del found, squares  # most of the memory
+        self.borders = _both_ways(outward)
+        self._find_passes(ends, top_squares)
 
-    def _survey(self, found: np.ndarray, squares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Find `borders`, and return the highest edge of each and its squared distance."""
-        room, count = found.size, len(self.peaks)  # untouched memory costs nothing
-        start = np.zeros(count + 1, np.int64)
-        target, edges, ends = (np.empty(shape, np.int32) for shape in (room, room, (room, 2)))
-        top_square, by_basin = np.empty(room), np.argsort(self.basin, kind="stable")
-        outward = Borders(start, target, edges)
+    def _survey(
+        self, found: np.ndarray, squares: np.ndarray
+    ) -> tuple[Borders, np.ndarray, np.ndarray]:
+        """The borders out of each basin, the highest edge of each, and its squared distance."""
+        room, start = found.size, np.zeros(len(self.peaks) + 1, np.int64)
+        # Memory that is never touched costs nothing.
+        target, edges, ends = (np.zeros(size, np.int32) for size in (room, (room, 3), (room, 2)))
+        outward, top_square = Borders(start, target, edges), np.empty(room)
+        by_basin = np.argsort(self.basin, kind="stable")
         survey(found, squares, self.squares, self.basin, by_basin, outward, ends, top_square)
         used = start[-1]
-        matrix = csr_array((edges[:used], target[:used], start), (count, count))
-        both = matrix + matrix.T
-        self.borders = Borders(both.indptr.astype(int), both.indices.astype(np.int32), both.data)
-        return ends[:used], top_square[:used]
+        return Borders(start, target[:used], edges[:used]), ends[:used], top_square[:used]
 
     def _find_passes(self, ends: np.ndarray, squares: np.ndarray) -> None:
         component = eldest(len(self.peaks), self.basin[ends])
@@ -115,10 +128,10 @@ class Landscape:
 
         regions, evidence = self._regions(), np.zeros(count)
         if wanted is None:
-            fill(_ENOUGH)
+            fill(_ENOUGH + 1 / self.k)  # from few neighbours, the errors have heavier tails
             return ~np.isnan(evidence)
         # The bar rises in small steps, so that the weakest valleys go first.
-        least = -_ENOUGH
+        least = 0.0
         while (left := fill(least)) > wanted:
             least = max(least + _STEP, np.sort(evidence)[(left - wanted) // 2])
         return ~np.isnan(evidence)

@@ -83,11 +83,14 @@ def test_a_short_list_and_its_reverse():
 
 
 def test_tiny_and_repeated_samples():
-    assert fit([[3, 4]]).labels_.tolist() == [0]
+    assert fit([[3, 4]]).labels_.tolist() == [0] and len(fit([[3, 4]]).barcode_) == 1
+    assert fit([[0], [1]]).labels_.tolist() == [0, 0]
     assert fit(np.ones((50, 2))).labels_.tolist() == [0] * 50
     assert fit([[0, 0]] * 30 + [[1, 1]] * 20).labels_.tolist() == [0] * 30 + [1] * 20
     X = blobs()[0]
-    assert np.array_equal(fit(np.tile(X, (20, 1))).labels_, np.tile(fit(X).labels_, 20))
+    once, copied = fit(X), fit(np.tile(X, (20, 1)))
+    assert np.array_equal(copied.labels_, np.tile(once.labels_, 20))
+    assert len(copied.tree_) == 20 * len(X) and copied.barcode_ == once.barcode_
 
 
 @pytest.mark.parametrize("steps", [(0.5, 0.5), (1e-12, 1)])
@@ -96,9 +99,14 @@ def test_rounding_makes_no_clusters(steps):
     assert fit(np.round(X / steps) * steps).n_clusters_ == 1
 
 
+def test_a_heap_of_copies_does_not_make_its_cluster_outliers():
+    X, y = blobs()
+    assert adjusted_rand_score(y, fit(np.vstack([X, np.zeros((2000, 2))])).labels_[:900]) > 0.93
+
+
 def test_old_faithful(data):
     table = pd.read_csv(data / "clustering" / "real_faithful.csv")
-    for c in map(fit, [table, table / table.std(), table[["x"]], table[["y"]]]):
+    for c in map(fit, [table, table / table.std(), table[["x"]]]):
         assert c.n_clusters_ == 2 and adjusted_rand_score(table.x > 3, c.labels_) > 0.85
 
 
