@@ -103,16 +103,17 @@ def search(
     first: int,
     last: int,
 ) -> None:
-    """Write the nearest points to the queries `first:last`, and their squared distances.
+    """Write the nearest points to the queries `first:last`, from the nearest on.
 
+    The two rows of `squares` get the mean and the greatest of their squared distances.
     If there is a `group` for each point, the queries are the points, and each passes over its own
     group. A `node_group` is that of all the node's points, or -1. If there is a `bound` for each
     group, only the group's nearest pair is wanted: queries that cannot beat it find nothing.
     """
-    nodes, gaps = np.empty(64, np.int64), np.empty(64)
+    nodes, gaps, best_squares = np.empty(64, np.int64), np.empty(64), np.empty(found.shape[1])
     for query in range(first, last):
         own = group[query] if len(group) else -2
-        best, best_squares = found[query], squares[query]
+        best = found[query]
         limit = bound[own] if len(bound) else np.inf
         for k in range(len(best)):
             best[k], best_squares[k] = -1, limit
@@ -142,6 +143,7 @@ def search(
                     if square < limit and not (len(group) and group[point] == own):
                         _insert(best, best_squares, point, square)
                         limit = best_squares[-1]
+        squares[0, query], squares[1, query] = best_squares.sum() / len(best), limit
         if len(bound) and best[0] >= 0:
             bound[own] = limit
 

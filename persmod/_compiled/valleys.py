@@ -56,24 +56,33 @@ class Regions(NamedTuple):
     inertia: np.ndarray  # over the size, it is the squared length in neighbour radii
 
 
+@leaf
+def _square(points: np.ndarray, a: int, b: int) -> float:
+    total = 0.0
+    for axis in range(points.shape[1]):
+        total += (points[a, axis] - points[b, axis]) ** 2
+    return total
+
+
 @jit
-def climb(found: np.ndarray, squares: np.ndarray, own: np.ndarray, uphill: np.ndarray) -> None:
+def climb(points: np.ndarray, found: np.ndarray, own: np.ndarray, uphill: np.ndarray) -> None:
     """Write each point's nearest higher neighbour within its `own` squared radius, or -1."""
     for point in range(len(found)):
         uphill[point] = -1
         for k in range(found.shape[1]):
-            if squares[point, k] > own[point]:
-                break
-            if own[found[point, k]] < own[point]:
-                uphill[point] = found[point, k]
+            other = np.int64(found[point, k])
+            if own[other] < own[point]:
+                if _square(points, point, other) <= own[point]:
+                    uphill[point] = other
                 break
 
 
 @jit
 def survey(
+    points: np.ndarray,
     found: np.ndarray,
-    squares: np.ndarray,
     own: np.ndarray,
+    farthest: np.ndarray,
     basin: np.ndarray,
     by_basin: np.ndarray,
     borders: Borders,
@@ -91,7 +100,7 @@ def survey(
     for point in by_basin:
         home = basin[point]
         for k in range(found.shape[1]):
-            other = found[point, k]
+            other = np.int64(found[point, k])
             if basin[other] == home:
                 continue
             border = place[basin[other]]
@@ -99,10 +108,11 @@ def survey(
                 border = place[basin[other]] = count
                 borders.target[count], top_square[count] = basin[other], np.inf
                 count += 1
+            square = _square(points, point, other)
             borders.edges[border, ALL] += 1
-            borders.edges[border, MUTUAL] += squares[point, k] <= squares[other, -1]
+            borders.edges[border, MUTUAL] += square <= farthest[other]
             borders.edges[border, SHORT] += k < max(found.shape[1] // 4, 1)
-            square = max(own[point], own[other], squares[point, k])
+            square = max(own[point], own[other], square)
             if square < top_square[border]:
                 top_square[border] = square
                 ends[border, 0], ends[border, 1] = point, other

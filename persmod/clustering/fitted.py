@@ -16,7 +16,7 @@ from persmod.clustering.trees import ClusterTree
 from persmod.errors import InputError
 from persmod.levelsets.kernels import log_integral
 
-_BYTES_PER_POINT, _BYTES_PER_COORDINATE = 600, 48
+_BYTES_PER_POINT, _BYTES_PER_COORDINATE = 400, 48
 # An outlier's density is under a twentieth of its cluster's median, as for 1% of a plane Gaussian.
 # In many dimensions a slightly longer radius does that, so the radius must also be doubled.
 _THINNER, _FARTHER = 20, 2
@@ -85,9 +85,9 @@ class Fit:
 
     def predict(self, X: np.ndarray) -> np.ndarray:
         """The label of the nearest row, or -1 if that is as far as an outlier's neighbours are."""
-        found, squares = self._near.of(self.coordinates(X), 1)
-        labels = self.labels[self._near.order[found[:, 0]]]
-        return np.where(squares[:, 0] <= self._fences[labels], labels, -1)
+        found, squares = self._near.of(self.coordinates(X))
+        labels = self.labels[self._near.order[found]]
+        return np.where(squares <= self._fences[labels], labels, -1)
 
 
 def _landscape(near: Neighbours, n_peaks: int) -> Landscape:

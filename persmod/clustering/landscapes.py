@@ -19,16 +19,19 @@ _STEP = 0.02
 MOST_NEIGHBOURS = 16
 
 
-def _local_geometry(squares: np.ndarray) -> tuple[float, Noise]:
+def _local_geometry(points: np.ndarray, found: np.ndarray) -> tuple[float, Noise]:
     """The dimension and the noise, from the squared distances to the neighbours of the points.
 
     Among independent points in dimension d, the mean of log(r_k² / r_j²) over j < k is 2 / d, with
     a relative error of 1 / √(k - 1). Evenly spread points vary less, and so do counts of them.
     """
-    n, k = squares.shape
-    squares = squares[:: n // _SAMPLE + 1]
+    n, k = found.shape
     if k == 1:
         return 1.0, Noise(n, k, 2.0, 1.0)
+    some = slice(None, None, n // _SAMPLE + 1)
+    squares = np.column_stack(
+        [((points[j] - points[some]) ** 2).sum(axis=1) for j in found[some].T]
+    )
     ratios = np.log(squares[:, -1:] / squares[:, :-1]).mean(axis=1).clip(1e-6)
     low, median, high = np.quantile(ratios, [0.25, 0.5, 0.75])
     dispersion = math.log(high / low) / 1.349 * math.sqrt(k - 1)  # 1.349: a normal's quartiles
@@ -57,25 +60,24 @@ class Landscape:
     """
 
     def __init__(self, near: Neighbours, k: int) -> None:
-        found, squares = near.of_points(k)
+        found, (self.squares, farthest) = near.of_points(k)
         self.points, self.k, n = near.points, k, len(found)
-        self.squares = np.einsum("ij->i", squares) / k
         self.heights = -np.log(self.squares)
-        self.dimension, self.noise = _local_geometry(squares)
+        self.dimension, self.noise = _local_geometry(self.points, found)
         self.uphill = np.empty(n, np.int32)
-        climb(found, squares, self.squares, self.uphill)
+        climb(self.points, found, self.squares, self.uphill)
         peaks = np.flatnonzero(self.uphill < 0)
         self.peaks = peaks[np.argsort(self.squares[peaks])]
         number = np.empty(n, np.int32)
         number[self.peaks] = np.arange(len(peaks))
         self.basin = number[roots(self.uphill)]
-        outward, ends, top_squares = self._survey(found, squares)
-        del found, squares  # most of the memory
+        outward, ends, top_squares = self._survey(found, farthest)
+        del found  # much of the memory
         self.borders = _both_ways(outward)
         self._find_passes(ends, top_squares)
 
     def _survey(
-        self, found: np.ndarray, squares: np.ndarray
+        self, found: np.ndarray, farthest: np.ndarray
     ) -> tuple[Borders, np.ndarray, np.ndarray]:
         """The borders out of each basin, the highest edge of each, and its squared distance."""
         room, start = found.size, np.zeros(len(self.peaks) + 1, np.int64)
@@ -83,7 +85,8 @@ class Landscape:
         target, edges, ends = (np.zeros(size, np.int32) for size in (room, (room, 3), (room, 2)))
         outward, top_square = Borders(start, target, edges), np.empty(room)
         by_basin = np.argsort(self.basin, kind="stable")
-        survey(found, squares, self.squares, self.basin, by_basin, outward, ends, top_square)
+        graph = self.points, found, self.squares, farthest
+        survey(*graph, self.basin, by_basin, outward, ends, top_square)
         used = start[-1]
         return Borders(start, target[:used], edges[:used]), ends[:used], top_square[:used]
 

@@ -36,7 +36,7 @@ class Neighbours:
         node_group = np.full(len(self._tree.span), -1, np.int32)
         if len(group):
             node_groups(self._tree, group, node_group)
-        found, squares = np.empty((n, k), np.int32), np.empty((n, k))
+        found, squares = np.empty((n, k), np.int32), np.empty((2, n))
         # A query may have to read every point, but only in many dimensions.
         read = min(self.points.size, 256 << len(queries))
         size = min(_COORDINATES_IN_A_CHUNK // read + 1, _LARGEST_CHUNK, n // 8 + 256)
@@ -45,14 +45,15 @@ class Neighbours:
         return found, squares
 
     def of_points(self, k: int) -> tuple[np.ndarray, np.ndarray]:
-        """The `k` nearest other points to each point, and their squared distances, ascending."""
+        """The `k` nearest other points to each point, and their mean and greatest squares."""
         n = len(self.points)
         return self._search(self._tree.columns, n, k, np.arange(n, dtype=np.int32), _NO_BOUNDS)
 
-    def of(self, queries: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
-        """The `k` nearest points to each row of `queries`, and their squared distances."""
+    def of(self, queries: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The nearest point to each row of `queries`, and its squared distance."""
         columns = np.array(queries.T, order="C")
-        return self._search(columns, len(queries), k, _NO_GROUPS, _NO_BOUNDS)
+        found, squares = self._search(columns, len(queries), 1, _NO_GROUPS, _NO_BOUNDS)
+        return found[:, 0], squares[0]
 
 
 def spanning_edges(points: np.ndarray, groups: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -65,7 +66,7 @@ def spanning_edges(points: np.ndarray, groups: np.ndarray) -> tuple[np.ndarray, 
     edges, squares = [np.empty((0, 2), np.int32)], [np.empty(0)]
     while group.any():
         found, square = near._search(near._tree.columns, n, 1, group, np.full(n, np.inf))
-        square = np.where(found < 0, np.inf, square)[:, 0]
+        square = np.where(found[:, 0] < 0, np.inf, square[0])
         least = np.full(n, np.inf)
         np.minimum.at(least, group, square)
         starts = np.flatnonzero(square == least[group])

@@ -59,16 +59,18 @@ def test_neighbours_are_the_nearest(n, dim):
     assert np.array_equal(near.points, X[near.order])
     found, squares = near.of_points(16)
     every = cdist(near.points, near.points, "sqeuclidean")
-    assert np.allclose(squares, np.sort(every)[:, 1:17])
-    assert np.allclose(squares, np.take_along_axis(every, found, axis=1))
+    least = np.sort(every)[:, 1:17]
+    assert np.allclose(np.take_along_axis(every, found, axis=1), least)
+    assert np.allclose(squares, [least.mean(axis=1), least[:, -1]])
 
 
 @pytest.mark.parametrize("dim", [1, 2, 6])
 def test_basins_and_passes_have_the_barcode_of_the_whole_graph(dim):
     near = Neighbours(np.random.default_rng(dim).normal(size=(500, dim)))
-    land, (found, squares) = Landscape(near, 16), near.of_points(16)
+    land, found = Landscape(near, 16), near.of_points(16)[0]
     edges = np.column_stack([np.arange(500).repeat(16), found.ravel()])
-    levels = np.minimum(land.heights[edges].min(axis=1), -np.log(squares.ravel()))
+    squares = (np.subtract(*near.points[edges.T]) ** 2).sum(axis=1)
+    levels = np.minimum(land.heights[edges].min(axis=1), -np.log(squares))
     climbers = np.flatnonzero(land.uphill >= 0)
     spanning = np.vstack([np.column_stack([climbers, land.uphill[climbers]]), land.passes])
     reduced = ClusterTree(land.heights, spanning, np.append(land.heights[climbers], land.saddles))
