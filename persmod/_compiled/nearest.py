@@ -20,12 +20,13 @@ class Tree(NamedTuple):
 
 
 @leaf
-def _select(
+def select(
     points: np.ndarray, order: np.ndarray, axis: int, low: int, high: int, middle: int
 ) -> None:
     """Permute the rows `low` to `high`, so that those before `middle` are least along `axis`."""
     while low < high:
-        pivot, i, j = points[(low + high) // 2, axis], low, high
+        # A scrambled choice of pivot, since points along a curve defeat any fixed one.
+        pivot, i, j = points[low + (low * 40503 + high * 7919) % (high - low), axis], low, high
         while i <= j:
             while points[i, axis] < pivot:
                 i += 1
@@ -64,7 +65,7 @@ def build(
                 widest, width = axis, high - low
         if stop - start > leaf_size:
             middle = start + (stop - start + leaf_size) // (2 * leaf_size) * leaf_size
-            _select(points, order, widest, start, stop - 1, middle)
+            select(points, order, widest, start, stop - 1, middle)
             span[2 * node, 0], span[2 * node, 1] = start, middle
             span[2 * node + 1, 0], span[2 * node + 1, 1] = middle, stop
         if beat(pulse, node):

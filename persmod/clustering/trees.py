@@ -159,7 +159,12 @@ class ClusterTree:
 
     @cached_property
     def barcode(self) -> Barcode:
-        """The barcode in degree 0, with a bar for each branch."""
+        """The barcode in degree 0, with a bar for each branch.
+
+        >>> import persmod as pm
+        >>> pm.clustering.ClusterTree([5, 1, 3], [(0, 1), (1, 2)]).barcode.betti(2)
+        (2,)
+        """
         times = np.column_stack([self._birth, self._death])[self._branches]
         bars: Any = self._levels(times)
         if self._unit != 1:
