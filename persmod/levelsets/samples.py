@@ -56,6 +56,10 @@ class Sample:
     function: Callable[[Any], np.ndarray]
     betti: tuple[int, ...]
 
+    def __float__(self) -> float:
+        # numpy calls this on a Sample given in place of its points.
+        raise TypeError("a Sample holds its points as .X and its responses as .y")
+
     def __repr__(self) -> str:
         n, dim = self.X.shape
         return f"<Sample of {n:,} points in dimension {dim}, betti {self.betti}>"

@@ -83,3 +83,17 @@ def cases():
         {"persmod on 100,000": lambda jobs: ours(jobs[1])},
         None,
     )
+
+
+def accuracy(seeds=range(20_000, 20_100)):
+    """Print how often `features` is right with no parameters."""
+    from tests.levelsets.test_significance import NOISE, SHAPES, false_feature_rate, success_rate
+
+    for name, draw in (SHAPES | {"ring": pm.samples.ring, "peaks": pm.samples.peaks}).items():
+        print(f"{name:<28} {success_rate([draw], seeds):.0%}", flush=True)
+    for name, draw in NOISE.items():
+        print(f"noise: {name:<21} {1 - false_feature_rate(draw, seeds):.0%}", flush=True)
+
+
+if __name__ == "__main__":
+    accuracy()

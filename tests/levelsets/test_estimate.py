@@ -84,6 +84,7 @@ def test_an_estimate_is_frozen_and_survives_pickling():
         ([[0, 1], [0, 1, 2]], {}, "each of the 2 rows"),
         ([[[0, 0], [1]]], {}, "equal length"),
         ([["a", "b"]], {}, "real numbers"),
+        ([pm.samples.circle(5, seed=0)], {}, "its points as .X"),
         ([[0, 1]], {"radius": 0}, "radius must be positive"),
         ([[0, 1]], {"radius": 10**400}, "range of floats"),
         ([[0, 1]], {"kernel": "gaussian"}, "kernel must be one of"),

@@ -8,33 +8,33 @@ import pytest
 import persmod as pm
 from persmod.levelsets import samples
 
-SHAPES = [
-    partial(samples.circle, 500),
-    partial(samples.circle, noise=0.15),
-    partial(samples.circle, clutter=0.25),
-    samples.figure_eight,
-    samples.two_circles,
-    samples.circles,
-    samples.sphere,
-    samples.torus,
-    samples.blobs,
-    samples.gaussian,
-    partial(samples.gaussian, dim=3),
-    samples.uniform,
-]
+SHAPES = {
+    "circle, 500 points": partial(samples.circle, 500),
+    "circle": partial(samples.circle, noise=0.15),
+    "circle in clutter": partial(samples.circle, clutter=0.25),
+    "figure eight": samples.figure_eight,
+    "two circles": samples.two_circles,
+    "concentric circles": samples.circles,
+    "sphere": samples.sphere,
+    "torus": samples.torus,
+    "blobs": samples.blobs,
+    "Gaussian": samples.gaussian,
+    "Gaussian in space": partial(samples.gaussian, dim=3),
+    "uniform square": samples.uniform,
+}
 
 
-def success_rate(draws, runs):
-    found = [draw(seed=seed) for draw in draws for seed in range(runs)]
+def success_rate(draws, seeds):
+    found = [draw(seed=seed) for draw in draws for seed in seeds]
     return np.mean([pm.estimate_homology(s.X, s.y).features == s.betti for s in found])
 
 
 def test_twelve_shapes():
-    assert success_rate(SHAPES, 5) >= 0.95
+    assert success_rate(SHAPES.values(), range(5)) >= 0.95
 
 
 def test_regressions():
-    assert success_rate([samples.ring, samples.peaks], 10) >= 0.9
+    assert success_rate([samples.ring, samples.peaks], range(10)) >= 0.9
 
 
 NOISE = {
@@ -47,10 +47,14 @@ NOISE = {
 }
 
 
+def false_feature_rate(draw, seeds):
+    found = (pm.estimate_homology(*draw(np.random.default_rng(seed))) for seed in seeds)
+    return np.mean([sum(est.features) != 1 for est in found])
+
+
 @pytest.mark.parametrize("name", NOISE)
 def test_noise_has_one_feature(name):
-    found = [pm.estimate_homology(*NOISE[name](np.random.default_rng(s))) for s in range(20)]
-    assert sum(sum(est.features) != 1 for est in found) <= 1
+    assert false_feature_rate(NOISE[name], range(20)) <= 0.05
 
 
 @pytest.mark.parametrize("X", [[[1, 2]], [[1, 2]] * 50, [[0, 0], [1, 1]]])
