@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
 from functools import cached_property, reduce
+from typing import Any, cast
 
 import numpy as np
 
 from persmod.algebra import residues
-from persmod.algebra.fields import Column, Field, Scalar
+from persmod.algebra.fields import QQ, ZZ, Column, Field, Scalar
 from persmod.algebra.sparse import combination
 
 
@@ -88,11 +90,39 @@ class Echelon:
         return self.field.negate(product) if (len(self.pivots) - cycles) % 2 else product
 
 
+def _cleared(column: Column) -> tuple[Column, int]:
+    """A rational column as integers over a common denominator."""
+    common = math.lcm(*(entry.denominator for entry in column.values()))
+    return {i: a.numerator * (common // a.denominator) for i, a in column.items()}, common
+
+
+class RationalEchelon(Echelon):
+    """The same reduction over QQ, with one denominator for each column and not each entry."""
+
+    @cached_property
+    def _whole(self) -> dict[int, tuple[Column, int]]:
+        return {}
+
+    def reduce(self, column: Column) -> tuple[Column, Column]:
+        (rest, common), added = _cleared(column), {}
+        while rest and (i := self.pivots.get(low := max(rest))) is not None:
+            if i not in self._whole:
+                self._whole[i] = _cleared(self.reduced[i])
+            earlier, its_common = self._whole[i]
+            a, b = QQ.divide(-rest[low], earlier[low]).as_integer_ratio()
+            added[i] = QQ.divide(a * its_common, common := b * common)
+            rest = {k: b * entry for k, entry in rest.items()}
+            ZZ.add_multiple(rest, a, earlier)
+            if (factor := math.gcd(common, *rest.values())) > 1:
+                rest, common = {k: entry // factor for k, entry in rest.items()}, common // factor
+        return {k: QQ.divide(entry, common) for k, entry in rest.items()}, added
+
+
 class DenseEchelon(Echelon):
     """The same reduction of an array over GF(p), compiled. Sparse columns are made on demand."""
 
     def __init__(self, field: Field, array: np.ndarray) -> None:
-        self.field, self._transforms = field, {}
+        self.field = field
         self._reduced, self._steps, self.pivots = residues.reduction(array, field.characteristic)
 
     @cached_property
@@ -105,3 +135,14 @@ class DenseEchelon(Echelon):
         low = {j: row for row, j in self.pivots.items()}.__getitem__
         steps = residues.to_columns(self._steps)
         return [{i: added[i] for i in sorted(added, key=low, reverse=True)} for added in steps]
+
+    def transform(self, j: int) -> Column:
+        return self._additions[j] | {j: 1}
+
+    @cached_property
+    def _additions(self) -> list[Column]:
+        """The columns of V - 1. With the steps S it is V = 1 + VS, and only pivots are added."""
+        used, p = sorted(self.pivots.values()), self.field.characteristic
+        steps = self._steps[:, used].astype(np.int64)
+        solved = residues.solution((np.eye(len(used), dtype=int) - steps[used]) % p, steps, p)
+        return [{used[i]: c for i, c in x.items()} for x in residues.to_columns(cast(Any, solved))]

@@ -25,8 +25,8 @@ def _space(given: Any, name: str, matrix: Matrix, axis: int) -> VectorSpace:
 class LinearMap:
     """A linear map from `domain` to `codomain`, given by its `matrix` in their bases.
 
-    `f(v)` is the image of a vector and `g @ f` the composite, f first. Maps also have `+`, `-`
-    and `scalar * f`, and are equal when their matrices are.
+    `matrix` and `field` are as for a `Matrix`. `f(v)` is the image of a vector and `g @ f` the
+    composite, f first. Maps also have `+`, `-` and `scalar * f`, and compare as their matrices do.
 
     >>> import persmod as pm
     >>> f = pm.LinearMap(pm.Matrix([[1, 1, 0], [0, 0, 0]]))
@@ -43,10 +43,17 @@ class LinearMap:
     __array_ufunc__ = None
 
     def __init__(
-        self, matrix: Any, *, domain: VectorSpace | None = None, codomain: VectorSpace | None = None
+        self,
+        matrix: Any,
+        field: Any = None,
+        *,
+        domain: VectorSpace | None = None,
+        codomain: VectorSpace | None = None,
     ) -> None:
-        if not isinstance(matrix, Matrix):
-            matrix = Matrix(matrix, getattr(domain or codomain, "field", None))
+        if field is not None or not isinstance(matrix, Matrix):
+            field = getattr(domain or codomain, "field", None) if field is None else field
+            labels = {name: getattr(matrix, name, None) for name in ("row_labels", "column_labels")}
+            matrix = Matrix(matrix, field, **labels)
         vars(self).update(
             matrix=matrix,
             domain=_space(domain, "domain", matrix, 1),
@@ -175,7 +182,9 @@ class LinearMap:
     __rmul__ = __mul__
 
     def __eq__(self, other: object) -> bool:
-        return self.matrix == other.matrix if isinstance(other, LinearMap) else NotImplemented
+        if isinstance(other, LinearMap):
+            return self.matrix == other.matrix
+        return self.matrix == other if type(other) is int else NotImplemented
 
     def __hash__(self) -> int:
         return hash(self.matrix)
@@ -186,5 +195,5 @@ class LinearMap:
         return f"{title}\n{self.matrix._text()}" if height and width else title
 
     def _repr_latex_(self) -> str:
-        arrow = rf"\xrightarrow{{{self.matrix._latex()}}}"
+        arrow = rf"\xrightarrow{{\displaystyle {self.matrix._latex()}}}"
         return rf"$\displaystyle {self.domain._latex()} {arrow} {self.codomain._latex()}$"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -12,7 +13,7 @@ from persmod._display import latex_array, latex_number, latex_text, shown, text_
 from persmod._memory import require_memory
 from persmod.algebra import residues
 from persmod.algebra.diagonalization import invariant_factors
-from persmod.algebra.echelon import DenseEchelon, Echelon
+from persmod.algebra.echelon import DenseEchelon, Echelon, RationalEchelon
 from persmod.algebra.fields import (
     GF,
     QQ,
@@ -23,7 +24,7 @@ from persmod.algebra.fields import (
     galois_field,
     require_same_ring,
 )
-from persmod.algebra.reading import dense, read_entry, read_vector
+from persmod.algebra.reading import as_integer, dense, is_table, read_entry, read_vector
 from persmod.algebra.sparse import SparseColumns
 from persmod.errors import InputError
 
@@ -40,8 +41,8 @@ class Matrix(SparseColumns):
 
     `rows` is nested lists, or an array or matrix of numpy, scipy, sympy or galois. The field is
     QQ unless it is given or a galois array carries it. A float is read as the decimal it prints
-    as. Matrices have `+`, `-`, `@`, `==`, `scalar * A` and `A[i, j]`, and the attributes `shape`,
-    `ring`, `row_labels` and `column_labels`.
+    as. Matrices have `+`, `-`, `@`, `**`, `==` (also with 0), `scalar * A` and `A[i, j]` with
+    slices, and the attributes `shape`, `ring`, `row_labels` and `column_labels`.
 
     >>> import persmod as pm
     >>> A = pm.Matrix([[1, 2], [0, 1]], pm.GF(3))
@@ -55,18 +56,19 @@ class Matrix(SparseColumns):
 
     @cached_property
     def _echelon(self) -> Echelon:
-        if self._is_dense():
+        if self._is_compiled():
             return DenseEchelon(self.field, self._array)
-        return Echelon(self.field, self._columns)
+        kind = RationalEchelon if self.ring is QQ and self._fills_in() else Echelon
+        return kind(self.field, self._columns)
 
-    def _is_dense(self) -> bool:
-        """Whether elimination would fill in so many entries that it is better compiled."""
+    def _fills_in(self) -> bool:
+        """Whether there are so many entries that elimination leaves few zeros."""
         height, width = self.shape
-        return (
-            height * width * min(height, width) > _LEAST_COMPILED_WORK
-            and residues.fits(self.ring)
-            and self._count > max(5 * width, width * (width + height) / 50)
-        )
+        return self._count > max(4 * width, width * (width + height) / 50)
+
+    def _is_compiled(self) -> bool:
+        work = math.prod(self.shape) * min(self.shape)
+        return work > _LEAST_COMPILED_WORK and residues.fits(self.ring) and self._fills_in()
 
     def over(self, field: Any) -> Matrix:
         """The matrix with its entries carried into another ring by the natural map.
@@ -132,7 +134,7 @@ class Matrix(SparseColumns):
     def solve(self, b: Any) -> Any:
         """A solution x of Ax = b, or None if there is none. Over ZZ it is integral.
 
-        `b` is a list or a `Matrix`, and so is x.
+        `b` is a vector or a matrix, and so is x.
 
         >>> import persmod as pm
         >>> pm.Matrix([[2, 3]], pm.ZZ).solve([1])
@@ -142,12 +144,14 @@ class Matrix(SparseColumns):
         """
         height, width = self.shape
         if not isinstance(b, Matrix):
+            if is_table(b):
+                return self.solve(Matrix(b, self.ring))
             x = self.solve(self._unchecked([read_vector(b, height, self.ring)], height, self.ring))
             return None if x is None else dense(x._columns[0], width)
         require_same_ring(self.ring, b.ring, "the two sides of the equation")
         if b.shape[0] != height:
             raise InputError(f"the right side must have {height} rows, not {b.shape[0]}")
-        if self._is_dense() and self.shape[1] <= 10 * b.shape[1] <= 100 * self.shape[1]:
+        if self._is_compiled() and self.shape[1] <= 10 * b.shape[1] <= 100 * self.shape[1]:
             array = residues.solution(self._array, b._array, self.ring.characteristic)
             labels = self.column_labels, b.column_labels
             return None if array is None else self._of_array(array, self.ring, *labels)
@@ -179,6 +183,13 @@ class Matrix(SparseColumns):
                 f"its determinant is {self.determinant()}"
             )
         return inverse
+
+    def __pow__(self, exponent: int) -> Matrix:
+        power = Matrix.identity(self._size("powers"), self.ring)
+        base = self.inverse() if as_integer(exponent, "the exponent") < 0 else self
+        for digit in f"{abs(exponent):b}":
+            power = power @ power @ base if digit == "1" else power @ power
+        return power
 
     def determinant(self) -> Scalar:
         """The determinant of a square matrix.
@@ -224,7 +235,7 @@ class Matrix(SparseColumns):
         """
         height, width = self.shape
         require_memory(16 * height * width, "a dense copy of this matrix", "use to_scipy()")
-        return [dense(row, width) for row in self.T._columns]
+        return list(self)
 
     def _dtype(self) -> type:
         entries = (entry for column in self._columns for entry in column.values())

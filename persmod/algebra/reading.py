@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import reprlib
-from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from contextlib import contextmanager
 from itertools import chain, compress
 from numbers import Integral
 from typing import Any, TypeVar
@@ -40,6 +41,13 @@ def as_list(values: Any, name: str) -> list[Any]:
     return list(items)
 
 
+def as_integer(value: Any, name: str) -> int:
+    """`value` as an int of either sign."""
+    if isinstance(value, bool) or not isinstance(value, int | Integral):
+        raise InputTypeError(f"{name} must be an integer, not {reprlib.repr(value)}")
+    return int(value)
+
+
 def as_position(value: Any, count: int, noun: str) -> int:
     """A position among `count` things. A negative one counts from the end."""
     if not isinstance(value, Integral):
@@ -59,12 +67,22 @@ def as_labels(labels: Any, count: int, name: str) -> Labels:
     return listed
 
 
+@contextmanager
+def naming(place: str) -> Iterator[None]:
+    """Put `place` before the message of any complaint about input."""
+    try:
+        yield
+    except (InputError, InputTypeError) as error:
+        raise type(error)(f"{place}: {error}") from None
+
+
 def read_entry(value: Any, ring: Ring, i: int, j: int) -> Scalar:
     """`value` as an element of `ring`, or an error that names its place."""
     try:
         return ring(value)
-    except (InputError, InputTypeError) as error:
-        raise type(error)(f"in row {i}, column {j}: {error}") from None
+    except (InputError, InputTypeError):
+        with naming(f"in row {i}, column {j}"):
+            raise
 
 
 def read_table(table: Any, ring: Ring) -> tuple[list[Column] | np.ndarray, int]:
@@ -72,8 +90,11 @@ def read_table(table: Any, ring: Ring) -> tuple[list[Column] | np.ndarray, int]:
 
     Many integers modulo a prime come as an array, with a row for each column.
     """
-    if own := ring_of(table):
-        require_same_ring(own, ring, "the given entries and their destination")
+    if (own := ring_of(table)) and own != ring:
+        raise InputError(
+            f"the entries and the matrix are over different fields, {own} and {ring}: "
+            f"A.over({ring}) carries a Matrix from one to the other"
+        )
     if hasattr(table, "tocoo"):
         return _read_sparse(table, ring)
     if isinstance(table, np.ndarray) and (found := _read_integers(table, ring)) is not None:
@@ -92,10 +113,12 @@ def read_table(table: Any, ring: Ring) -> tuple[list[Column] | np.ndarray, int]:
 
 
 def _read_integers(array: np.ndarray, ring: Ring) -> list[Column] | np.ndarray | None:
-    """The columns of a large table of machine integers, read all at once."""
-    if array.ndim != 2 or array.size < _MANY or array.dtype.kind not in "iu":
+    """The columns of a large table of whole numbers, read all at once."""
+    if array.ndim != 2 or array.size < _MANY or hasattr(array, "mask"):  # masked is no number
         return None
-    if hasattr(array, "mask"):  # a masked entry is no number
+    if array.dtype.kind in "bf" and float(abs(array).max()) < 2**53:
+        array = whole if np.array_equal(whole := array.astype(np.int64), array) else array
+    if array.dtype.kind not in "iu":
         return None
     if residues.fits(ring):
         return residues.stored(np.asarray(array).T, ring.characteristic)
@@ -128,6 +151,13 @@ def read_vector(vector: Any, length: int, ring: Ring) -> Column:
     if len(values) != length:
         raise InputError(f"the vector must have length {length}, not {len(values)}")
     return _read_column(values, ring, 0)
+
+
+def is_table(value: Any) -> bool:
+    """Whether `value` has rows and columns, where a vector has only entries."""
+    if isinstance(value, list | tuple):
+        return bool(value) and isinstance(value[0], list | tuple | np.ndarray)
+    return len(getattr(value, "shape", ())) == 2
 
 
 def dense(column: Column, length: int) -> list[Scalar]:

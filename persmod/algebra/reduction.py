@@ -72,8 +72,8 @@ class Trace:
         return "\n".join([repr(self.start), *parts])
 
     def _repr_latex_(self) -> str:
-        stages = [(f"over {self.start.ring}", self.start), *self._captioned()]
-        rows = [[latex_text(text), after._latex() if after else ""] for text, after in stages]
+        rows = [[rf"\text{{over }} {self.start.ring._latex()}", self.start._latex()]]
+        rows += ([latex_text(text), A._latex() if A else ""] for text, A in self._captioned())
         return rf"$\displaystyle {latex_array(rows, 'll')}$"
 
 

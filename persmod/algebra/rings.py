@@ -23,6 +23,8 @@ def as_rational(value: Any) -> Scalar:
     """An exact number, as an int if it is whole."""
     if type(value) is int:
         return value
+    if type(value) is float and value.is_integer() and abs(value) < 2**53:
+        return int(value)
     if type(value) is Fraction and type(value.numerator) is int:
         return _whole(value)
     if isinstance(value, Rational):

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import reprlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, Self
 
@@ -27,6 +26,7 @@ from persmod.algebra.reading import (
     as_list,
     as_position,
     dense,
+    is_table,
     read_entry,
     read_vector,
 )
@@ -114,10 +114,18 @@ class SparseColumns(Storage):
     def _with_columns(self, columns: Iterable[Column], ring: Ring) -> Self:
         return self._unchecked(columns, self.shape[0], ring, self.row_labels, self.column_labels)
 
-    def __getitem__(self, place: tuple[int, int]) -> Scalar:
-        if not isinstance(place, tuple) or len(place) != 2:
-            raise InputTypeError(f"an entry is A[row, column], not A[{reprlib.repr(place)}]")
-        return self.column(place[1]).get(as_position(place[0], self.shape[0], "row"), 0)
+    def __getitem__(self, place: Any) -> Any:
+        i, j = place if isinstance(place, tuple) and len(place) == 2 else (place, slice(None))
+        if not isinstance(i, slice) and not isinstance(j, slice):
+            return self.column(j).get(as_position(i, self.shape[0], "row"), 0)
+        if not isinstance(i, slice):
+            return [self[i, k] for k in range(self.shape[1])[j]]
+        if not isinstance(j, slice):
+            return [self[k, j] for k in range(self.shape[0])[i]]
+        return self.submatrix(range(self.shape[0])[i], range(self.shape[1])[j])
+
+    def __iter__(self) -> Iterator[list[Scalar]]:
+        return (dense(row, self.shape[1]) for row in self.T._columns)
 
     def column(self, j: int) -> Mapping[int, Scalar]:
         """The non-zero entries of column `j`, by row.
@@ -171,7 +179,7 @@ class SparseColumns(Storage):
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, SparseColumns):
-            return NotImplemented
+            return self.is_zero() if type(other) is int and not other else NotImplemented
         if (self.shape, self.ring) != (other.shape, other.ring):
             return False
         if "_array" in vars(self) and "_array" in vars(other):
@@ -179,7 +187,8 @@ class SparseColumns(Storage):
         return self._columns == other._columns
 
     def __hash__(self) -> int:
-        return hash((self.shape, *(frozenset(column.items()) for column in self._columns)))
+        entries = [frozenset(column.items()) for column in self._columns]
+        return hash((self.shape, *entries)) if any(entries) else hash(0)
 
     def _plus(self, scalar: int, other: SparseColumns) -> Self:
         require_same_ring(self.ring, other.ring, "the matrices")
@@ -211,6 +220,8 @@ class SparseColumns(Storage):
     def __matmul__(self, other: Any) -> Any:
         height, width = self.shape
         if not isinstance(other, SparseColumns):
+            if is_table(other):
+                return self @ type(self)(other, self.ring)
             vector = read_vector(other, width, self.ring)
             return dense(combination(self._columns, vector, self.ring), height)
         require_same_ring(self.ring, other.ring, "the matrices")
@@ -222,6 +233,9 @@ class SparseColumns(Storage):
             return self._of_array(array, self.ring, *labels)
         products = [combination(self._columns, column, self.ring) for column in other._columns]
         return self._unchecked(products, height, self.ring, *labels)
+
+    def __rmatmul__(self, other: Any) -> Any:
+        return type(self)(other, self.ring) @ self if is_table(other) else self.T @ other
 
     @classmethod
     def _blocks(cls, matrices: Any) -> list[Self]:

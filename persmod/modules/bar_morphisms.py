@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from typing import Any
+from functools import cached_property
+from typing import Any, TypeGuard
 
 from persmod.algebra.fields import Column
 from persmod.algebra.matrix import Matrix
@@ -57,3 +58,51 @@ class BarMorphism(ModuleMorphism):
         ours, field = defaultdict(dict, self._columns), self.source.field
         columns = {bar: combination(ours, x, field) for bar, x in first._columns.items()}
         return BarMorphism(first.source, self.target, columns)
+
+    @cached_property
+    def _matrix(self) -> Matrix:
+        """The entries between bars that overlap. The others are in no component."""
+        ends = self.target._bars
+        columns = (
+            {j: c for j, c in self._columns.get(i, {}).items() if birth < ends[j][1]}
+            for i, (birth, _) in enumerate(self.source._bars)
+        )
+        return Matrix._unchecked(columns, len(ends), self.source.field)
+
+    @staticmethod
+    def _of_matrix(source: PersistenceModule, target: PersistenceModule, A: Matrix) -> BarMorphism:
+        return BarMorphism(source, target, dict(enumerate(A._columns)))
+
+    def _has_bars_of(self, other: object) -> TypeGuard[BarMorphism]:
+        return (
+            isinstance(other, BarMorphism)
+            and self.source._has_bars_of(other.source)
+            and self.target._has_bars_of(other.target)
+        )
+
+    def is_zero(self) -> bool:
+        return self._matrix.is_zero()
+
+    def is_injective(self) -> bool:
+        return self.kernel().is_zero()
+
+    def is_surjective(self) -> bool:
+        return self.cokernel().is_zero()
+
+    def inverse(self) -> ModuleMorphism:
+        if not self.is_isomorphism():
+            return super().inverse()  # which names the place
+        return self._of_matrix(self.target, self.source, self._matrix.inverse())
+
+    def __add__(self, other: ModuleMorphism) -> ModuleMorphism:
+        if not self._has_bars_of(other):
+            return super().__add__(other)
+        return self._of_matrix(self.source, self.target, self._matrix + other._matrix)
+
+    def __mul__(self, scalar: Any) -> ModuleMorphism:
+        return self._of_matrix(self.source, self.target, self._matrix * scalar)
+
+    def _agrees_with(self, other: ModuleMorphism) -> bool:
+        if not self._has_bars_of(other):
+            return super()._agrees_with(other)
+        return self._matrix == other._matrix

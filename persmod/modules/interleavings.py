@@ -94,11 +94,14 @@ class Interleaving(Printed):
 
     def _check_triangles(self, own: str, other: str) -> None:
         """Both paths are morphisms out of the source, so its own values settle the rest."""
-        M, eps = self.source, self.eps
+        M, eps, out, back = self.source, self.eps, self.forward, self.backward
+        on_bars = isinstance(out, BarMorphism) and isinstance(back, BarMorphism)
+        if on_bars and back.shift(eps) @ out == BarMorphism.bar_by_bar(M, M.shift(2 * eps)):
+            return
         for t in M._timeline.times:
             start, middle, end = (M._timeline.text(t + k * eps) for k in range(3))
             require_equal(
-                self.backward._at(t + eps) @ self.forward._at(t),
+                back._at(t + eps) @ out._at(t),
                 M._between(t, t + 2 * eps),
                 f"the triangle {own}({start}) -> {other}({middle}) -> {own}({end})",
                 (f"through {other}", "by the structure map"),

@@ -174,6 +174,9 @@ class PersistenceModule(ModuleBase):
         timeline = self._timeline.merged(other._timeline)
         return self._of(timeline, self._on(timeline).plus(other._on(timeline)), self.degree)
 
+    def __radd__(self, other: Any) -> PersistenceModule:
+        return self if other == 0 else NotImplemented  # so that sum() works
+
     def submodule(self, generators: Any) -> Submodule:
         """The smallest submodule that holds some elements, given as (value, vector) pairs.
 

@@ -273,13 +273,17 @@ class ModuleMorphism(Printed):
     def __mul__(self, scalar: Any) -> ModuleMorphism:
         return self._of(self.source, self.target, lambda t: self._at(t) * scalar)
 
-    __rmul__ = __mul__
+    def __rmul__(self, scalar: Any) -> ModuleMorphism:
+        return self * scalar
+
+    def _agrees_with(self, other: ModuleMorphism) -> bool:
+        """Both are morphisms out of the source, so its own values settle the rest."""
+        return all(self._at(t) == other._at(t) for t in self.source._timeline.times)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, ModuleMorphism):
             return NotImplemented
-        times = self.source._timeline.times
-        return self._is_parallel(other) and all(self._at(t) == other._at(t) for t in times)
+        return self._is_parallel(other) and self._agrees_with(other)
 
     def __hash__(self) -> int:
         return hash((self.source, self.target))

@@ -9,8 +9,8 @@ from persmod._inputs import as_count
 from persmod.algebra.fields import QQ, Field, as_field
 from persmod.algebra.maps import LinearMap
 from persmod.algebra.matrix import Matrix
-from persmod.algebra.reading import as_list, ring_of
-from persmod.errors import InputError, InputTypeError
+from persmod.algebra.reading import as_list, naming, ring_of
+from persmod.errors import InputError
 
 
 def _unwrapped(given: Any) -> Any:
@@ -27,10 +27,8 @@ def _read(given: Any, field: Field, place: str) -> Matrix:
     given = _unwrapped(given)
     if (own := ring_of(given)) and own != field:
         raise InputError(f"{place} is over {own}, but the module is over {field}")
-    try:
+    with naming(place.rstrip(",")):
         return given if isinstance(given, Matrix) else Matrix(given, field)
-    except (InputError, InputTypeError) as error:
-        raise type(error)(f"{place}: {error}") from None
 
 
 def as_matrix(given: Any, shape: tuple[int, int], field: Field, place: str) -> Matrix:

@@ -15,8 +15,8 @@ from typing import Any, Self
 from persmod.algebra.echelon import Echelon
 from persmod.algebra.fields import Column, Field
 from persmod.algebra.matrix import Matrix
-from persmod.algebra.reading import as_instance, as_list, read_vector
-from persmod.errors import InputError, InputTypeError
+from persmod.algebra.reading import as_instance, as_list, naming, read_vector
+from persmod.errors import InputError
 from persmod.modules.bar_morphisms import BarMorphism
 from persmod.modules.base import Interval
 from persmod.modules.module import PersistenceModule
@@ -53,13 +53,11 @@ class _Reduced:
 
 
 def _read_generator(module: PersistenceModule, i: int, generator: Any) -> Element:
-    try:
+    with naming(f"generators[{i}]"):
         if len(pair := as_list(generator, "it")) != 2:
             raise InputError("it must be a (value, vector) pair")
         time = module._timeline.time_of(pair[0], "its value", finite=True)
         vector = read_vector(pair[1], module._dim(time), module.field)
-    except (InputError, InputTypeError) as error:
-        raise type(error)(f"generators[{i}]: {error}") from None
     column = Matrix._unchecked([vector], module._dim(time), module.field)
     return time, module._on_bars(time, column)[0]
 

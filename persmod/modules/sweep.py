@@ -32,7 +32,9 @@ class _Crossing(NamedTuple):
 def _cross_forward(basis: Matrix, arrow: Matrix) -> _Crossing:
     """A bar dies when its image depends on those of earlier bars. The cokernel is born."""
     images = arrow @ basis
-    echelon = images._echelon
+    # Over QQ the entries of the images grow. An injective arrow has the same pivots, and no deaths.
+    spared = not arrow.ring.characteristic and arrow.rank() == arrow.shape[1]
+    echelon = (arrow if spared else images)._echelon
     survivors = sorted(echelon.pivots.values())
     change = [{j: 1} if rest else echelon.transform(j) for j, rest in enumerate(echelon.reduced)]
     newborn = [{i: 1} for i in range(arrow.shape[0]) if i not in echelon.pivots]

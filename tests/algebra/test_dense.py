@@ -1,12 +1,13 @@
-"""Dense matrices over GF(p) go through arrays, and must give just what sparse columns do."""
+"""Dense matrices take faster ways, which must give just what sparse columns do."""
 
 import pickle
+from fractions import Fraction
 
 import numpy as np
 import pytest
 
 import persmod as pm
-from persmod.algebra.echelon import DenseEchelon, Echelon
+from persmod.algebra.echelon import DenseEchelon, Echelon, RationalEchelon
 
 # Each side of the limits of 16-bit and 32-bit sums.
 PRIMES = [2, 3, 23, 29, 257, 6007, 7001, 2**31 - 1]
@@ -17,14 +18,28 @@ def of_rank(rng, p, height, width, rank):
     return (A @ B % p).astype(np.int64)
 
 
+def assert_reduces_plainly(A, kind):
+    ours, plain = A._echelon, Echelon(A.field, A._columns)
+    assert isinstance(ours, kind)
+    assert (ours.reduced, ours.pivots) == (plain.reduced, plain.pivots)
+    assert [list(s.items()) for s in ours.steps] == [list(s.items()) for s in plain.steps]
+    assert all(ours.transform(j) == plain.transform(j) for j in range(A.shape[1]))
+
+
 @pytest.mark.parametrize("p", PRIMES)
 @pytest.mark.parametrize("shape", [(45, 50, 45), (64, 48, 30), (33, 70, 33)])
 def test_reduction_takes_the_same_steps(p, shape):
     A = pm.Matrix(of_rank(np.random.default_rng(p), p, *shape), pm.GF(p))
-    ours, plain = A._echelon, Echelon(A.field, A._columns)
-    assert isinstance(ours, DenseEchelon)
-    assert (ours.reduced, ours.pivots) == (plain.reduced, plain.pivots)
-    assert [list(s.items()) for s in ours.steps] == [list(s.items()) for s in plain.steps]
+    assert_reduces_plainly(A, DenseEchelon)
+
+
+@pytest.mark.parametrize("shape", [(9, 12, 9), (12, 8, 5), (7, 7, 7)])
+def test_common_denominators_take_the_same_steps(shape):
+    rng = np.random.default_rng(1)
+    scales = [Fraction(1, int(n)) for n in rng.integers(1, 9, shape[0])]
+    A = pm.Matrix(np.array(scales)[:, None] * (of_rank(rng, 101, *shape) - 50))
+    assert_reduces_plainly(pm.Matrix.hstack([A, A * 0.3]), RationalEchelon)
+    assert A @ A.solve(A) == A
 
 
 @pytest.mark.parametrize("p", PRIMES)
@@ -55,3 +70,11 @@ def test_a_masked_entry_is_refused():
     table = np.ma.masked_equal(np.arange(144).reshape(12, 12), 13)
     with pytest.raises(pm.InputTypeError, match="row 1, column 1"):
         pm.Matrix(table, pm.GF(5))
+
+
+@pytest.mark.parametrize("corner", [1.0, 0.1, 1e23])
+def test_large_tables_of_floats_are_read_exactly(corner):
+    table = np.eye(12)
+    table[0, 0] = corner
+    assert pm.Matrix(table).determinant() == Fraction(str(corner))
+    assert pm.Matrix(table > 0, pm.GF(2)) == pm.Matrix.identity(12, pm.GF(2))

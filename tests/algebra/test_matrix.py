@@ -120,3 +120,26 @@ ROW = pm.Matrix([[1, 2]])
 def test_bad_input_is_named(call, message):
     with pytest.raises(pm.PersmodError, match=message):
         call()
+
+
+@pytest.mark.parametrize("place", [1, -1, np.s_[:, 1], np.s_[0, 1:], np.s_[::-1, :2], np.s_[:0]])
+def test_slices_are_those_of_numpy(place):
+    table = np.arange(6).reshape(2, 3)
+    assert np.array_equal(pm.Matrix(table)[place], table[place])
+
+
+def test_tables_serve_as_operands():
+    A, table = pm.Matrix([[1, 2], [3, 4]], pm.GF(5)), np.array([[0, 1], [1, 1]])
+    B = pm.Matrix(table, A.field)
+    assert (A @ table, table @ A, A.solve(table.tolist())) == (A @ B, B @ A, A.solve(B))
+    assert [1, 1] @ A == [4, 1]
+    assert pm.LinearMap([[2, 4]], pm.GF(2)) == 0 != pm.LinearMap([[2, 4]], field=pm.GF(3))
+    assert {0: "zero"}[A - A] == "zero" and A != 0
+
+
+def test_powers():
+    A = pm.Matrix([[1, 1], [1, 0]], pm.ZZ)
+    assert (A**10).tolist() == [[89, 55], [55, 34]]
+    assert A**-3 @ A**3 == A**0 == pm.Matrix.identity(2, pm.ZZ)
+    with pytest.raises(pm.InputTypeError, match="exponent"):
+        A**0.5

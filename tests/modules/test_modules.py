@@ -45,7 +45,7 @@ def test_ranks_of_products_count_the_bars(M):
 
 @given(modules)
 def test_generators_span_and_the_presentation_presents(M):
-    assert M.submodule(M.decompose().generators).inclusion.is_isomorphism()
+    assert rechecked(M.submodule(M.decompose().generators).inclusion).is_isomorphism()
     presented = M.presentation().module()
     assert rechecked(M.isomorphism(presented)).is_isomorphism()
     assert pickle.loads(pickle.dumps(M)) == M

@@ -82,3 +82,34 @@ def test_refusals_name_the_place():
         M.transition(1) @ M.transition(1)
     with pytest.raises(pm.InputError, match="no inverse: at -1"):
         M.transition(1).inverse()
+
+
+@given(morphisms, st.data())
+def test_algebra_on_bars_is_that_of_the_components(f, data):
+    M, N = f.source, f.target
+    basis, zero = pm.hom(M, N), N.identity() * 0
+    for g in basis[:3]:
+        h = 2 * g - data.draw(st.sampled_from(basis))
+        assert rechecked(h + g) == rechecked(h) + rechecked(g)
+        assert (h == g) == (rechecked(h) == rechecked(g))
+    ends = data.draw(st.lists(st.sampled_from([zero, *pm.hom(N, N)]), max_size=4))
+    for g in sum(ends, N.identity()), sum(basis[1:], basis[0]) if basis else zero, N.transition(2):
+        plain = rechecked(g)
+        for test in "is_zero", "is_injective", "is_surjective":
+            assert getattr(g, test)() == getattr(plain, test)()
+        if plain.is_isomorphism():
+            assert rechecked(g.inverse()) == plain.inverse()
+
+
+def test_thousands_of_bars_need_no_components():
+    M = from_bars([(i, i + 3000.5) for i in range(3000)])
+    f = 3 * M.identity() - M.identity()
+    assert f.inverse() @ f == M.identity() and not f.is_zero()
+    found = pm.Interleaving(M, M, 1, M.transition(1), M.transition(1))
+    assert "components" not in {*vars(f), *vars(found.forward)}
+
+
+def test_triangles_are_checked_on_bars_too():
+    M = sum([from_bars([(0, 1)]), from_bars([(2, 9)])])
+    with pytest.raises(pm.InputError, match=r"triangle M\(2\)"):
+        pm.Interleaving(M, M, 1, M.transition(1), 2 * M.transition(1))

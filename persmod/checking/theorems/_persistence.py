@@ -179,8 +179,9 @@ def isometry(M: PersistenceModule, N: PersistenceModule) -> Verdict:
         below = distance - step
         if (found := interleave(M, N, distance)) is None:
             return judge(name, witness, fault="there is no interleaving at that distance")
-        try:
-            witness["interleaving"] = Interleaving(M, N, distance, found.forward, found.backward)
+        try:  # from its matrices, so that no bar has a say
+            components = found.forward.at, found.backward.at
+            witness["interleaving"] = Interleaving(M, N, distance, *components)
         except InputError as error:
             return judge(name, witness, fault=f"the interleaving is wrong: {error}")
     if below < 0:
