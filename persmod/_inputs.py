@@ -89,3 +89,10 @@ def as_points(points: Any, name: str = "X", *, dim: int | None = None) -> np.nda
     if dim is not None and array.size != dim * len(array):
         raise InputError(f"{name} must have rows of {dim} coordinates, not shape {array.shape}")
     return array.reshape(len(array), -1)
+
+
+def standardized(points: np.ndarray) -> np.ndarray:
+    """The points with each column moved to mean 0 and scaled to variance 1."""
+    shifted = points - points[0]  # a constant column becomes exactly zero
+    shifted /= np.abs(shifted).max(axis=0).clip(np.finfo(float).tiny)
+    return (shifted - shifted.mean(axis=0)) / shifted.std(axis=0).clip(np.finfo(float).tiny)

@@ -44,14 +44,14 @@ def cluster(
     import numpy as np
 
     from persmod._display import plural, shown, text_table
+    from persmod._inputs import standardized
     from persmod.clustering.fitted import Fit
     from persmod.io.tables import read_table
-    from persmod.levelsets.estimator import _standardized
 
     table = read_table(file)
     chosen = parse_columns(columns) or table.coordinates()
     names, X = [table.name(column) for column in chosen], table.points(chosen)
-    fit = Fit(_standardized(X) if standardize else X, n_clusters)
+    fit = Fit(standardized(X) if standardize else X, n_clusters)
     outliers, *sizes = np.bincount(fit.labels + 1).tolist()
     if output:
         table.write(output, {"cluster": fit.labels.tolist()})

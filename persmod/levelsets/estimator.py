@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-import numpy as np
-
-from persmod._inputs import as_choice, as_count, as_points, as_real
+from persmod._inputs import as_choice, as_count, as_points, as_real, standardized
 from persmod._progress import Progress, showing
 from persmod.algebra.fields import GF, as_field
 from persmod.errors import InputError
@@ -71,7 +69,7 @@ def estimate_homology(
     if as_choice(two_radii, "two_radii", (False, True)) and kind != "rips":
         raise InputError("two_radii=True compares two Rips complexes: leave out complex='cech'")
     if as_choice(standardize, "standardize", (False, True)):
-        points = _standardized(points)
+        points = standardized(points)
 
     def fit(r: Any) -> Estimate:
         if response is None:
@@ -89,9 +87,3 @@ def estimate_homology(
         elif found.options != options:
             found = Sweep(found.estimate, *options)
     return HomologyEstimate(found, automatic, bool(standardize))
-
-
-def _standardized(points: np.ndarray) -> np.ndarray:
-    shifted = points - points[0]  # a constant column becomes exactly zero
-    shifted /= np.abs(shifted).max(axis=0).clip(np.finfo(float).tiny)
-    return (shifted - shifted.mean(axis=0)) / shifted.std(axis=0).clip(np.finfo(float).tiny)

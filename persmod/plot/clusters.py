@@ -13,17 +13,17 @@ from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from persmod._display import plot_text, plural
+from persmod._display import plural
 from persmod._inputs import as_exact, as_floats
 from persmod.errors import InputError
 from persmod.plot.barcodes import Window, new_axes
+from persmod.plot.points import scatter, view_of
 
 if TYPE_CHECKING:
     from persmod.clustering.fitted import Fit
     from persmod.clustering.splits import FirstSplit
     from persmod.clustering.trees import ClusterTree
 
-_MOST_POINTS = 50_000
 _MOST_NAMED = 40  # more numbers on one picture would overlap
 _MOST_LEVELS = 200
 _PALETTE = np.delete(colormaps["tab10"](range(10)), 7, axis=0)  # grey is for no cluster
@@ -80,28 +80,14 @@ def plot_tree(tree: ClusterTree, ax: Axes | None, labels: Any, most: int) -> Axe
 
 def _scatter(ax: Axes, X: np.ndarray, labels: np.ndarray, strong: Any, names: Any) -> None:
     """Points in the colours of their clusters. Beyond the plane, their principal components."""
-    n, dim = X.shape
-    names = [f"column {axis + 1}" for axis in range(dim)] if names is None else list(names)
-    if len(names) != dim:
-        raise InputError(f"names must have one name for each of the {dim} columns, not {names}")
-    shown = np.random.default_rng(0).permutation(n)[:_MOST_POINTS]
-    points, colours = X[shown], _colours(labels[shown])
-    if dim == 1:
-        points, names = np.column_stack([points, labels[shown]]), [*names, "cluster"]
+    view, colours = view_of(X, names, 2), _colours(labels)
+    colours[~strong & (labels >= 0), 3] = 0.4
+    scatter(ax, view, colours, labels, "cluster")
+    if len(view.names) == 1:
         ax.yaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-    elif dim > 2:
-        centred = points - points.mean(axis=0)
-        points = centred @ np.linalg.svd(centred.T @ centred)[0][:, :2]
-        names = ["first principal component", "second principal component"]
-    colours[~strong[shown] & (labels[shown] >= 0), 3] = 0.4
-    size = np.clip(15_000 / len(shown), 1, 25)
-    ax.scatter(points[:, 0], points[:, 1], c=colours, s=size, linewidths=0, rasterized=n > 5000)
-    ax.set(xlabel=plot_text(names[0]), ylabel=plot_text(names[1]))
-    spans = np.ptp(points, axis=0)
-    if dim > 1 and spans.max() < 5 * spans.min():  # else equal scales would flatten the picture
-        ax.set_aspect("equal")
-    for name in range(min(labels.max() + 1, _MOST_NAMED) * (dim > 1)):
-        if len(members := points[labels[shown] == name]):
+        return
+    for name in range(min(labels.max() + 1, _MOST_NAMED)):
+        if len(members := view.points[labels[view.rows] == name]):
             middle = members[np.abs(members - np.median(members, axis=0)).sum(axis=1).argmin()]
             ax.annotate(str(name), middle, ha="center", va="center", weight="bold")
 
