@@ -8,19 +8,22 @@ from typing import Any
 import numpy as np
 
 from persmod._display import plural
-from persmod._inputs import as_choice, as_count, as_points, as_real
+from persmod._inputs import as_choice, as_count, as_points
+from persmod._progress import run
 from persmod.errors import InputError
 from persmod.filtrations.cech_radii import (
     Layers,
     all_simplices,
     central_radii,
     expected_simplices,
+    joining,
     loop_layers,
     near_simplices,
     with_radii,
 )
 from persmod.filtrations.cells import Cells, is_small
 from persmod.filtrations.contract import FilteredComplex
+from persmod.filtrations.course import as_threshold
 from persmod.filtrations.ordered import OrderedComplex, in_order
 
 _LARGEST_COORDINATE = 1e250
@@ -28,6 +31,7 @@ _LARGEST_COORDINATE = 1e250
 _EXPONENT = 480
 # A simplex of higher dimension has more faces than any memory holds.
 _HIGHEST_DIMENSION = 40
+_MANY_CELLS = 2**20  # more are sorted on a thread, so that Ctrl-C is heard
 
 
 def cech(
@@ -48,14 +52,11 @@ def cech(
     points = as_points(X)
     if (largest := np.abs(points).max()) > _LARGEST_COORDINATE:
         raise InputError(f"coordinates must be below {_LARGEST_COORDINATE:g}, not {largest:g}")
-    cut = math.inf if threshold is None else as_real(threshold, "threshold", finite=False)
-    if cut < 0:
-        raise InputError(f"threshold must be at least 0, not {threshold}")
     return Cech(
         points,
         max_degree=as_count(max_degree, "max_degree"),
         scale=as_choice(scale, "scale", ("radius", "diameter")),
-        threshold=None if math.isinf(cut) else cut,
+        threshold=as_threshold(threshold),
     )
 
 
@@ -101,11 +102,19 @@ class Cech(FilteredComplex):
         from persmod.filtrations.triangulation import CELLS_PER_POINT
 
         costs = {
-            self._complex: expected_simplices(self._scaled, degree + 1, self._radius(until)),
+            self._cliques: expected_simplices(self._scaled, degree + 1, self._radius(until)),
             self._delaunay: 2 * d * n * CELLS_PER_POINT.get(d, math.inf),
             self._loops: n**2 * (1 + n / 500) if degree == 1 else math.inf,
         }
         return min(costs, key=costs.__getitem__)(degree, until)
+
+    def _cliques(self, degree: int, until: float) -> OrderedComplex:
+        """Every simplex on the distinct points, or for degree 0 only the edges that Rips needs."""
+        distinct = self._distinct()
+        points, radius = self._scaled[distinct], self._radius(until)
+        layers = near_simplices(points, degree + 1, radius) if degree else joining(points, radius)
+        cells = [self._valued(Cells(distinct[rows], x)).until(until) for rows, x in layers]
+        return OrderedComplex.of_simplices(cells, degree, 1)
 
     def _delaunay(self, degree: int, until: float) -> OrderedComplex:
         """The Delaunay triangulation (Bauer and Edelsbrunner, 2017)."""
@@ -121,7 +130,7 @@ class Cech(FilteredComplex):
 
     def _loops(self, degree: int, until: float) -> OrderedComplex:
         """All edges, and the few triangles that degree 1 depends on."""
-        distinct = np.unique(self._points, axis=0, return_index=True)[1]
+        distinct = self._distinct()
         layers = loop_layers(self._scaled[distinct], self._radius(until))
         return OrderedComplex(*self._entering(distinct, layers, until, 0), degree)
 
@@ -133,7 +142,14 @@ class Cech(FilteredComplex):
         cells = with_radii(len(names), layers, lambda rows: central_radii(scaled, rows))
         cells[0].values[:] = entries
         cells = [self._valued(Cells(names.take(rows), radii)) for rows, radii in cells]
-        return in_order(cells, [faces for _, faces in layers], until)
+        facets = [faces for _, faces in layers]
+        if len(cells[-1].rows) < _MANY_CELLS:
+            return in_order(cells, facets, until)
+        return run("sorting cells", 1, lambda _: in_order(cells, facets, until))
+
+    def _distinct(self) -> np.ndarray:
+        """The first row that holds each point, in increasing order."""
+        return np.sort(np.unique(self._points, axis=0, return_index=True)[1]).astype(np.int32)
 
     def _count(self, top: int) -> float:
         """The number of simplices up to dimension `top`, with no threshold."""

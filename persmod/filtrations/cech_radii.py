@@ -16,13 +16,13 @@ import numpy as np
 
 from persmod._memory import require_memory
 from persmod._progress import run_chunks
-from persmod.filtrations.cells import Cells
+from persmod.filtrations.cells import ADVICE, Cells
 from persmod.filtrations.faces import faces_of
 from persmod.filtrations.pairing import stable_order
+from persmod.filtrations.rips_distances import Distances
 
 # One over the least weight that counts in `persmod._compiled.balls`, so that both round alike.
 _WEIGHT_STEPS = 10**8
-_ADVICE = "set a lower threshold or max_degree, or take fewer points"
 _BYTES_PER_EDGE, _BYTES_PER_TRIANGLE = 80, 120
 _SAMPLE = 32
 
@@ -51,22 +51,41 @@ def all_simplices(points: np.ndarray, top: int) -> list[Cells]:
 
 def near_simplices(points: np.ndarray, top: int, radius: float) -> list[Cells]:
     """The simplices up to dimension `top` that have entered by `radius`."""
-    from scipy.spatial import cKDTree
-
     from persmod.filtrations.cliques import clique_layers
 
     n, layers = len(points), []
     if top > 0:
         edges = expected_simplices(points, 1, radius) - n
         job = f"a Čech complex on {n:,} points, with about {edges:,.0f} edges,"
-        require_memory(edges * _BYTES_PER_EDGE, job, _ADVICE)
-        # The tree rounds in its own way, so it looks a little farther, and the radii decide.
-        pairs = cKDTree(points).query_pairs(2 * radius * (1 + 1e-9), output_type="ndarray")
+        require_memory(edges * _BYTES_PER_EDGE, job, ADVICE)
+        near = _near_pairs(points, radius)
+        pairs = near.ends(near.within(_reach(radius))).astype(np.int64)
         falling = np.column_stack(np.divmod(np.sort(pairs[:, 1] * n + pairs[:, 0]), n))
         keep = None if math.isinf(radius) else lambda rows: central_radii(points, rows) <= radius
-        layers = clique_layers(n, falling.astype(np.int32), top, _ADVICE, keep)
+        layers = clique_layers(n, falling.astype(np.int32), top, ADVICE, keep)
     rising = [(np.ascontiguousarray(rows[:, ::-1]), faces) for rows, faces in layers]
     return with_radii(n, rising, lambda simplices: central_radii(points, simplices))
+
+
+def _reach(radius: float) -> float:
+    """A little more than the longest edge, so that radii decide and the rounding of lengths not."""
+    return 2 * radius * (1 + 1e-9)
+
+
+def _near_pairs(points: np.ndarray, radius: float) -> Distances:
+    from persmod.filtrations.rips_metrics import measure
+
+    return measure(points, None, None, _reach(radius))
+
+
+def joining(points: np.ndarray, radius: float) -> list[Cells]:
+    """The vertices, and some edges within `radius` that join components as all of them do."""
+    from persmod.filtrations.rips_persistence import loop_cells
+
+    (edges,) = loop_cells(_near_pairs(points, radius), _reach(radius), 0)
+    return with_radii(
+        len(points), [(edges.rows, edges.rows)], lambda rows: central_radii(points, rows)
+    )
 
 
 def loop_layers(points: np.ndarray, radius: float) -> Layers:
@@ -76,9 +95,9 @@ def loop_layers(points: np.ndarray, radius: float) -> Layers:
     from persmod._compiled.triangles import needed_triangles
 
     n, job = len(points), f"a Čech complex on {len(points):,} points"
-    require_memory(n * n * _BYTES_PER_EDGE, job, _ADVICE)
+    require_memory(n * n * _BYTES_PER_EDGE, job, ADVICE)
     lengths = pdist(points, "sqeuclidean")
-    order = stable_order(lengths)[: np.count_nonzero(np.sqrt(lengths) <= 2 * radius * (1 + 1e-9))]
+    order = stable_order(lengths)[: np.count_nonzero(np.sqrt(lengths) <= _reach(radius))]
     edges = np.column_stack(np.triu_indices(n, 1)).astype(np.int32).take(order, axis=0)
     number, squares = np.full((n, n), len(edges), np.int32), squareform(lengths)
     number[edges[:, 0], edges[:, 1]] = number[edges[:, 1], edges[:, 0]] = np.arange(len(edges))
@@ -89,7 +108,7 @@ def loop_layers(points: np.ndarray, radius: float) -> Layers:
 
     step = len(edges) // _SAMPLE**2 + 1
     size = len(ending_with(edges[::step].copy())) * step
-    require_memory(size * _BYTES_PER_TRIANGLE, f"{job}, with about {size:,} triangles,", _ADVICE)
+    require_memory(size * _BYTES_PER_TRIANGLE, f"{job}, with about {size:,} triangles,", ADVICE)
     triangles = np.sort(ending_with(edges), axis=1)
     faces = number[triangles[:, [1, 0, 0]], triangles[:, [2, 2, 1]]]
     return [(edges, np.ascontiguousarray(edges[:, ::-1])), (triangles, faces)]

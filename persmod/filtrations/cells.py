@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 SMALL = 1000
+ADVICE = "set a lower threshold or max_degree, or take fewer points"
 
 
 def is_small(cells: float) -> bool:

@@ -17,14 +17,15 @@ from persmod.barcodes.barcode import Barcode
 from persmod.errors import InputError, TooLargeError
 from persmod.filtrations.cells import Cells, Pairs, PersistencePair, is_small
 from persmod.filtrations.course import Course
+from persmod.filtrations.exact_columns import boundary_columns
 from persmod.filtrations.ordered import MOST_SHOWN, OrderedComplex
-from persmod.filtrations.pairing import boundary_columns, compiles, positions
+from persmod.filtrations.pairing import compiles, positions
+from persmod.topology.chains import Chain, orientation
 from persmod.topology.complexes import SimplicialComplex
 
 if TYPE_CHECKING:
     from persmod.algebra.reduction import Reduction
     from persmod.modules import PersistenceModule
-    from persmod.topology.chains import Chain
 
 Cell = tuple[Any, ...]
 
@@ -93,6 +94,10 @@ class FilteredComplex(Course, ABC):
         """The bars of `_pairs` alone."""
         return {degree: pairs.bars for degree, pairs in self._pairs(p).items()}
 
+    def _deciding_cells(self) -> Sequence[Cells]:
+        """Some cells, among whose values are those of all the others."""
+        return self._complex(self.max_degree, self._end).cells
+
     def _labels(self, vertices: np.ndarray) -> Sequence[Any]:
         """The labels of some vertices."""
         return vertices.tolist()
@@ -101,9 +106,10 @@ class FilteredComplex(Course, ABC):
         """The cells of `_complex` as users see them."""
         return self._simplices(np.sort(rows, axis=1))
 
-    def _terms(self, rows: np.ndarray, entries: list[Any], field: Field) -> dict[Cell, Any]:
-        """A chain of `_complex` as a simplicial chain."""
-        return dict(zip(self._simplices(rows), entries, strict=True))
+    def _pieces(self, rows: np.ndarray) -> list[dict[Cell, int]]:
+        """The cells of `_complex` as signed sums of simplices."""
+        pieces = zip(self._names(rows), map(orientation, rows.tolist()), strict=True)
+        return [{simplex: sign} for simplex, sign in pieces]
 
     # The rest is the same for all.
 
@@ -149,25 +155,30 @@ class FilteredComplex(Course, ABC):
     def cycles(self, degree: int, field: Any = GF2) -> dict[PersistencePair, Chain]:
         """For each bar of one degree, a cycle that appears at its birth and bounds at its death.
 
-        At every value, the cycles of the bars then alive are a basis of the homology.
+        At every value, the cycles of the bars then alive are a basis of the homology. The keys
+        are those of `pairs`, except that above degree 1 a Rips filtration may break ties otherwise.
 
         >>> import persmod as pm
         >>> (cycle,) = pm.cech([[0, 0], [8, 0], [4, 8]]).cycles(1, pm.QQ).values()
         >>> dict(cycle.terms)
         {(0, 1): 1, (0, 2): -1, (1, 2): 1}
         """
-        from persmod.topology.chains import Chain
-
         degree, field = self._as_degree(degree), as_field(field)
         model = self._model(min(degree, self.max_degree), self._settled(field))
         pairing = model.pairing(field.characteristic)
         if degree >= len(pairing):
             return {}
-        columns, rows = model.cycles(degree, pairing, field), model.cells[degree].rows
+        columns = model.cycles(degree, pairing, field)
+        used = list(set().union(*columns))
+        pieces = dict(zip(used, self._pieces(model.cells[degree].rows[used]), strict=True))
 
         def chain(column: Column) -> Chain:
-            terms = self._terms(rows[list(column)], list(column.values()), field)
-            return Chain(dict(sorted(terms.items())), field, degree=degree)
+            terms = (
+                (simplex, entry if sign > 0 else field.negate(entry))
+                for cell, entry in column.items()
+                for simplex, sign in pieces[cell].items()
+            )
+            return Chain._unchecked(dict(sorted(terms)), field, degree)
 
         named = self._named(degree, model.pairs_in(degree, pairing))
         return {pair: chain(columns[i]) for i, pair in named}
@@ -206,9 +217,8 @@ class FilteredComplex(Course, ABC):
         >>> pm.cubical([3, 1, 3, 2], direction="down").critical_values
         (3.0, 2.0, 1.0)
         """
-        layers = self._complex(self.max_degree, self._end).cells
-        values = np.unique(np.concatenate([layer.values for layer in layers]))[:: self._sign]
-        return tuple(self._exact.get(value, value) for value in values.tolist())
+        values = np.unique(np.concatenate([cells.values for cells in self._deciding_cells()]))
+        return tuple(self._exact.get(value, value) for value in values[:: self._sign].tolist())
 
     def reduction(self, field: Any = GF2) -> Reduction:
         """The decomposition R = DV of the boundary matrix D of all `cells`, with its trace.

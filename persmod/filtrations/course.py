@@ -13,6 +13,14 @@ from persmod._inputs import as_exact, as_real
 from persmod.errors import InputError
 
 
+def as_threshold(threshold: Any) -> float | None:
+    """The last radius or diameter, or None if there is none."""
+    end = math.inf if threshold is None else as_real(threshold, "threshold", finite=False)
+    if end < 0:
+        raise InputError(f"threshold must be at least 0, not {threshold}")
+    return None if end == math.inf else end
+
+
 class Course:
     """The part of a `FilteredComplex` that knows nothing of cells."""
 

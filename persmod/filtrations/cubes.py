@@ -3,24 +3,21 @@
 from __future__ import annotations
 
 import math
-from itertools import combinations, permutations
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterator
+from itertools import permutations
+from typing import Any
 
 import numpy as np
 
 from persmod._inputs import as_choice, as_count, as_floats
 from persmod._memory import require_memory
-from persmod.algebra.fields import Field
 from persmod.errors import InputError, TooLargeError
-from persmod.filtrations.cells import Cells, Pairs, is_small
+from persmod.filtrations.cells import Cells, is_small
 from persmod.filtrations.contract import Cell, FilteredComplex
 from persmod.filtrations.grids import cube_layers, doubled, long_axes, triangulated
 from persmod.filtrations.ordered import OrderedComplex
 from persmod.filtrations.pairing import positions, stable_order
-
-if TYPE_CHECKING:
-    from persmod.filtrations.gradients import Gradient
-    from persmod.filtrations.grid_persistence import CubePairs
+from persmod.topology.chains import orientation
 
 _BYTES_PER_CELL_AND_AXIS = 25
 _BYTES_PER_MATCHED_CUBE = 25
@@ -73,7 +70,6 @@ class Cubical(FilteredComplex):
         self._dimension = len(long_axes(self._doubled))
         self._complete = self.max_degree >= self._dimension - 1
         self._bytes_per_cell = (self._dimension + 1) * _BYTES_PER_CELL_AND_AXIS
-        self._has_gradient = 1 <= values.squeeze().ndim <= _MOST_MATCHED_AXES
 
     def _skeleton(self, dimension: int, until: float) -> list[Cells]:
         # Each axis rises at one of a simplex's steps, or not at all.
@@ -105,34 +101,19 @@ class Cubical(FilteredComplex):
         embedded = len(faces) == self._dimension and not is_small(self._size())
         return OrderedComplex(cells, faces, degree, self._sign, embedded)
 
-    def _pairs(self, p: int) -> dict[int, Pairs]:
-        if not self._has_gradient:
-            return super()._pairs(p)
-        gradient, found = self._critical_pairs(p)
-        long = self._values.shape
-        strides = [math.prod(self._doubled[a + 1 :]) for a, size in enumerate(long) if size > 1]
-        pairs = {}
-        for degree, (bars, cubes) in found.items():
-            rows = ((gradient.centres(end) - (not self._on_vertices)) @ strides for end in cubes.T)
-            pairs[degree] = Pairs(self._sign * bars + 0.0, *(row[:, None] for row in rows))
-        return pairs
-
     def _bars(self, p: int) -> dict[int, np.ndarray]:
-        if not self._has_gradient:
-            return super()._bars(p)
-        return {k: self._sign * bars for k, (bars, _) in self._critical_pairs(p)[1].items()}
-
-    def _critical_pairs(self, p: int) -> tuple[Gradient, dict[int, CubePairs]]:
-        from persmod.filtrations.gradients import Gradient
-        from persmod.filtrations.grid_persistence import cell_pairs, vertex_pairs
-
         values, rim = self._values.squeeze(), int(not self._on_vertices)
+        if not 1 <= values.ndim <= _MOST_MATCHED_AXES:
+            return super()._bars(p)
+        from persmod.filtrations.gradients import Gradient
+        from persmod.filtrations.grid_persistence import cell_bars, vertex_bars
+
         sites = math.prod(size + 2 * rim + 1 for size in values.shape)
         self._require_room(sites << values.ndim, "cubes", _BYTES_PER_MATCHED_CUBE)
         gradient = Gradient(values, -self._sign if rim else self._sign, rim)
         degrees = range(min(self.max_degree + 1, values.ndim))
-        found = (cell_pairs if rim else vertex_pairs)(gradient, degrees, p)
-        return gradient, {degree: found[degree] for degree in degrees}
+        found = (cell_bars if rim else vertex_bars)(gradient, degrees, p)
+        return {degree: self._sign * found[degree] for degree in degrees}
 
     def _labels(self, vertices: np.ndarray) -> list[Cell]:
         return _tuples(np.array(np.unravel_index(vertices, self._corners)))
@@ -141,24 +122,23 @@ class Cubical(FilteredComplex):
         centres = np.array(np.unravel_index(rows[:, 0], self._doubled))
         return list(zip(_tuples(centres // 2), _tuples((centres + 1) // 2), strict=True))
 
-    def _terms(self, rows: np.ndarray, entries: list[Any], field: Field) -> dict[Cell, Any]:
-        """A cube is the sum of the paths along its edges, each signed by its order of the axes."""
-        terms = {}
-        for (lowest, highest), entry in zip(self._names(rows), entries, strict=True):
-            for axes in permutations(np.flatnonzero(np.subtract(highest, lowest)).tolist()):
-                path = tuple(
-                    tuple(x + (axis in axes[:steps]) for axis, x in enumerate(lowest))
-                    for steps in range(len(axes) + 1)
-                )
-                odd = sum(a > b for a, b in combinations(axes, 2)) % 2
-                terms[path] = field.negate(entry) if odd else entry
-        return terms
+    def _pieces(self, rows: np.ndarray) -> list[dict[Cell, int]]:
+        return [dict(_paths(*cube)) for cube in self._names(rows)]
 
     def _require_room(self, count: float, cells: str, size: int) -> None:
         job = f"a {self._title()}, with about {count:,} {cells},"
         require_memory(count * size, job, _ADVICE)
         if count >= 2**31:
             raise TooLargeError(f"{job} is past the limit of 2**31: {_ADVICE}")
+
+
+def _paths(lowest: Cell, highest: Cell) -> Iterator[tuple[Cell, int]]:
+    """A cube is the sum of the paths along its edges, each signed by its order of the axes."""
+    for axes in permutations(a for a, x in enumerate(lowest) if x < highest[a]):
+        path = [lowest]
+        for a in axes:
+            path.append((*path[-1][:a], highest[a], *path[-1][a + 1 :]))
+        yield tuple(path), orientation(axes)
 
 
 def _tuples(columns: np.ndarray) -> list[Cell]:

@@ -23,8 +23,8 @@ def faces_of(
     room = len(known) + len(simplices) * len(choices) + 1
     if is_small(len(known) + len(simplices)):
         number = {row: i for i, row in enumerate(map(tuple, known.tolist()))}
-        faces = simplices[:, choices].reshape(-1, width).tolist()
-        numbers = np.array([number.setdefault(tuple(f), len(number)) for f in faces], np.int32)
+        faces = zip(*simplices[:, choices].reshape(-1, width).T.tolist(), strict=True)
+        numbers = np.array([number.setdefault(f, len(number)) for f in faces], np.int32)
         found = np.array(list(number), np.int32).reshape(-1, width)
         return found, numbers.reshape(-1, len(choices))
 

@@ -64,8 +64,3 @@ class Gradient:
             if not axes >> axis & 1:
                 upward |= self.arrows[axes] >> 1 == axis + 1
         return np.flatnonzero(upward)
-
-    def centres(self, cubes: np.ndarray) -> np.ndarray:
-        """Twice the coordinates of each cube's centre, counted from the first vertex of the rim."""
-        lowest = np.array(np.unravel_index((cubes >> self.d) - self.margin, self.shape)).T
-        return 2 * lowest + (cubes[:, None] >> np.arange(self.d) & 1)

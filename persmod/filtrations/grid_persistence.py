@@ -1,4 +1,4 @@
-"""The persistence pairs of a large grid, from the critical cubes of a discrete gradient.
+"""The bars of a large grid, from the critical cubes of a discrete gradient.
 
 Paths of the gradient join the critical vertices in a graph, which gives degree 0, and the critical
 top cubes in another, which by duality gives the top degree. Only the degrees between are reduced.
@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -21,38 +21,27 @@ from persmod.filtrations.pairing import positions, stable_order
 _WORTH_A_THREAD = 10_000
 
 
-class CubePairs(NamedTuple):
-    """The upward bars of one degree, and the cubes of a `Gradient` at their two ends."""
-
-    bars: np.ndarray
-    cubes: np.ndarray
-
-
-def vertex_pairs(gradient: Gradient, degrees: range, p: int) -> dict[int, CubePairs]:
-    """The bars in these degrees, and perhaps in others, when the values are on the vertices."""
-    pairs, minima = _finite_pairs(gradient, degrees, p, by_death=False), gradient.critical[0]
-    values = gradient.heights.take(minima.vertices)
-    bars = np.vstack([[values.min(), np.inf], pairs[0].bars])
-    cubes = np.vstack([minima.cubes[[values.argmin()] * 2], pairs[0].cubes])
-    return pairs | {0: CubePairs(bars, cubes)}
+def vertex_bars(gradient: Gradient, degrees: range, p: int) -> dict[int, np.ndarray]:
+    """The upward bars in these degrees, and perhaps in others, for values on the vertices."""
+    bars = _finite_bars(gradient, degrees, p, by_death=False)
+    least = gradient.heights.take(gradient.critical[0].vertices).min()
+    return bars | {0: np.vstack([[least, np.inf], bars[0]])}
 
 
-def cell_pairs(gradient: Gradient, degrees: range, p: int) -> dict[int, CubePairs]:
+def cell_bars(gradient: Gradient, degrees: range, p: int) -> dict[int, np.ndarray]:
     """The same when the values are on the top cubes, from a gradient of minus them with a rim.
 
     The complement of one filtration is the other run backwards, so Alexander duality turns each
     bar around (Bleile, Garin, Heiss, Maggs and Robins, 2022).
     """
     d = gradient.d
-    pairs = _finite_pairs(gradient, range(max(d - degrees.stop, 0), d), p, by_death=True)
-    return {
-        d - 1 - k: CubePairs(-bars[:, ::-1], cubes[:, ::-1]) for k, (bars, cubes) in pairs.items()
-    }
+    found = _finite_bars(gradient, range(max(d - degrees.stop, 0), d), p, by_death=True)
+    return {d - 1 - k: -bars[:, ::-1] for k, bars in found.items()}
 
 
-def _finite_pairs(
+def _finite_bars(
     gradient: Gradient, degrees: range, p: int, *, by_death: bool
-) -> dict[int, CubePairs]:
+) -> dict[int, np.ndarray]:
     """All bars but that of the eldest component.
 
     They come in order of birth, or `by_death` from the last, which spares the barcode a sort.
@@ -62,7 +51,7 @@ def _finite_pairs(
     # Only a reduction needs cubes of equal value to keep to the order of the gradient.
     entry = positions(stable_order(heights)) if between else heights
     threaded = len(gradient.critical[1].cubes) > _WORTH_A_THREAD
-    pairs: dict[int, CubePairs] = {}
+    bars: dict[int, np.ndarray] = {}
 
     def ordered(found: Critical) -> Critical:
         return found.take(stable_order(entry.take(found.vertices)))
@@ -72,9 +61,8 @@ def _finite_pairs(
         place = np.full(len(cubes[k + by_death].cubes), -1)
         place[keys] = np.arange(len(keys))
         order = place.compress(place >= 0)[:: -1 if by_death else 1]
-        ends = cubes[k].take(births.take(order)), cubes[k + 1].take(deaths.take(order))
-        own, vertices = map(np.column_stack, zip(*ends, strict=True))
-        pairs[k] = CubePairs(heights.take(vertices), own)
+        ends = cubes[k].vertices[births[order]], cubes[k + 1].vertices[deaths[order]]
+        bars[k] = heights.take(np.column_stack(ends))
 
     def components() -> np.ndarray:
         deaths = _merges(gradient, cubes[0].cubes, cubes[1].cubes, dual=False)[1:]
@@ -97,7 +85,7 @@ def _finite_pairs(
         cubes[k + 1] = _without(cubes[k + 1], births)
         births = _reduced(gradient, entry, k, cubes[k], cubes[k + 1], p)
         record(k, births, np.arange(len(births)))
-    return pairs
+    return bars
 
 
 def _each(jobs: list[Callable[[], Any]], threaded: bool) -> list[Any]:

@@ -12,14 +12,9 @@ import numpy as np
 from persmod.algebra.echelon import Echelon
 from persmod.algebra.fields import Column, Field
 from persmod.filtrations.cells import Cells, Pairs
+from persmod.filtrations.exact_columns import boundary_columns, reduced_boundaries
 from persmod.filtrations.faces import faces_of
-from persmod.filtrations.pairing import (
-    Pairing,
-    boundary_columns,
-    persistence_pairs,
-    positions,
-    stable_order,
-)
+from persmod.filtrations.pairing import Pairing, persistence_pairs, positions, stable_order
 
 # Cells that enter together are in lexicographic order, as in a textbook, up to this many.
 MOST_SHOWN = 100_000
@@ -48,6 +43,11 @@ class OrderedComplex:
                 cells.append(layer.take(np.lexsort([*layer.rows.T[::-1], sign * layer.values])))
             else:
                 cells.append(layer.take(stable_order(sign * layer.values)))
+        return cls.of_ordered_simplices(cells, max_degree, sign)
+
+    @classmethod
+    def of_ordered_simplices(cls, cells: list[Cells], max_degree: int, sign: int) -> OrderedComplex:
+        """Find the facets of simplices that are in order of entry."""
         faces = [faces_of(cells[k].rows, k, cells[k - 1].rows)[1] for k in range(1, len(cells))]
         return cls(cells, faces, max_degree, sign)
 
@@ -97,10 +97,11 @@ class OrderedComplex:
         The pairing tells which columns reduce to zero, and those that no bar needs are left out.
         """
         _, creators, destroyers = self.bars(degree, *pairing[degree])
-        killers = pairing[degree][1]
-        killers = np.sort(killers[(killers >= 0) & (killers <= destroyers.max(initial=-1))])
-        dying = Echelon(field, boundary_columns(self.facets(degree + 1)[killers], field))
-        found = {low: dying.reduced[j] for low, j in dying.pivots.items()}
+        born, killers = pairing[degree]
+        needed = (killers >= 0) & (killers <= destroyers.max(initial=-1))
+        column = reduced_boundaries(self.facets(degree + 1), born[needed], killers[needed], field)
+        ends = zip(creators.tolist(), destroyers.tolist(), strict=True)
+        found = {creator: column(destroyer) for creator, destroyer in ends if destroyer >= 0}
         if len(lasting := creators[destroyers < 0]):
             below = pairing[degree - 1][1] if degree else lasting[:0]
             chosen = np.union1d(below[(below >= 0) & (below < lasting.max())], lasting).tolist()

@@ -12,15 +12,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from persmod._memory import require_memory
-from persmod._progress import meter, run
-from persmod.algebra.echelon import Echelon
-from persmod.algebra.fields import GF, QQ, Column, Field
+from persmod._progress import run
+from persmod.algebra.fields import GF, QQ
 from persmod.filtrations.cells import is_small
+from persmod.filtrations.exact_columns import exact_deaths
 
 Pairing = list[tuple[np.ndarray, np.ndarray]]
-
-_BYTES_PER_EXACT_ENTRY = 250
 
 
 def compiles(p: int) -> bool:
@@ -108,21 +105,6 @@ def stable_order(values: np.ndarray) -> np.ndarray:
     return keys[np.argsort(nearly, kind="stable")] if (nearly[1:] < nearly[:-1]).any() else keys
 
 
-def boundary_columns(faces: np.ndarray, field: Field) -> list[Column]:
-    """The boundaries of the cells whose facets are the rows of `faces`."""
-    _require_exact_room(faces, field)
-    signs = [field.from_integer((-1) ** j) for j in range(faces.shape[1])]
-    return [dict(zip(row, signs, strict=True)) for row in faces.tolist()]
-
-
-def _require_exact_room(faces: np.ndarray, field: Field) -> None:
-    require_memory(
-        faces.size * _BYTES_PER_EXACT_ENTRY,
-        f"an exact matrix over {field} for {len(faces):,} cells",
-        "use a smaller filtration, or ask only for a barcode, over GF(p) with p below 2**31",
-    )
-
-
 def completed(order: np.ndarray, n: int) -> np.ndarray:
     """Some of the numbers below `n`, followed by the others."""
     missing = np.ones(n, bool)
@@ -151,28 +133,16 @@ def _compiled_deaths(faces: np.ndarray, cleared: np.ndarray, p: int) -> np.ndarr
 
     if is_graph:
         return elder_merges(n, faces)[0]
-    matrix, skipped = coboundary(faces, n), cleared[::-1].copy()
-    pivots = run(f"reducing {n:,} columns", n, column_pivots, *matrix, n_above, skipped, p)[::-1]
+
+    def reduce(pulse: np.ndarray) -> np.ndarray:
+        return column_pivots(*coboundary(faces, n), n_above, cleared[::-1].copy(), p, pulse)
+
+    pivots = run(f"reducing {n:,} columns", n, reduce)[::-1]
     return np.where(pivots < 0, -1, n_above - 1 - pivots)
 
 
 def _exact_deaths(faces: np.ndarray, cleared: np.ndarray, p: int) -> np.ndarray:
-    field = GF(p) if p else QQ
-    _require_exact_room(faces, field)
-    # Rows are negated, so that the last row of a column is its earliest cofacet.
-    columns: list[Column] = [{} for _ in cleared]
-    for j, facets in enumerate(faces.T.tolist()):
-        sign = field.from_integer((-1) ** j)
-        for cell, facet in enumerate(facets):
-            columns[facet][-cell] = sign
-    live, echelon = np.flatnonzero(~cleared)[::-1], Echelon(field)
-    with meter(f"reducing over {field}", len(live)) as report:
-        for done, facet in enumerate(live.tolist()):
-            echelon.append(columns[facet])
-            report(done)
-    death = np.full(len(cleared), -1)
-    death[live[list(echelon.pivots.values())]] = [-row for row in echelon.pivots]
-    return death
+    return exact_deaths(faces, cleared, GF(p) if p else QQ)
 
 
 def _deaths_by_duality(faces: np.ndarray, n: int) -> np.ndarray:

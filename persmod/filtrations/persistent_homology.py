@@ -16,9 +16,9 @@ from persmod.algebra.reading import as_instance
 from persmod.barcodes.barcode import Barcode
 from persmod.errors import InputError
 from persmod.filtrations.contract import GF2, Cell, FilteredComplex
+from persmod.filtrations.exact_columns import boundary_columns
 from persmod.filtrations.faces import faces_of
 from persmod.filtrations.ordered import OrderedComplex
-from persmod.filtrations.pairing import boundary_columns
 from persmod.filtrations.rips_complex import RipsFiltration
 from persmod.modules.bar_morphisms import BarMorphism
 from persmod.modules.module import PersistenceModule, cut_alike

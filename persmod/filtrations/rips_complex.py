@@ -11,12 +11,15 @@ from typing import Any
 
 import numpy as np
 
-from persmod._inputs import as_choice, as_count, as_points, as_real
+from persmod._display import plural
+from persmod._inputs import as_choice, as_count, as_points
 from persmod.algebra.fields import Field
-from persmod.errors import InputError, InputTypeError
-from persmod.filtrations.cells import Cells, Pairs, is_small
+from persmod.errors import InputTypeError
+from persmod.filtrations.cells import ADVICE, Cells, Pairs, is_small
 from persmod.filtrations.contract import FilteredComplex
-from persmod.filtrations.rips_distances import ADVICE, Distances, as_distances
+from persmod.filtrations.course import as_threshold
+from persmod.filtrations.ordered import OrderedComplex
+from persmod.filtrations.rips_distances import Distances, as_distances
 
 _LENGTH_PER_UNIT = {"radius": 2.0, "diameter": 1.0}
 _WORD_POINTS, _FEW_SUBSETS = 62, 2**15
@@ -52,20 +55,19 @@ def rips(
     """
     max_degree = as_count(max_degree, "max_degree")
     unit = _LENGTH_PER_UNIT[as_choice(scale, "scale", _LENGTH_PER_UNIT)]
-    end = math.inf if threshold is None else as_real(threshold, "threshold", finite=False)
-    if end < 0:
-        raise InputError(f"threshold must be at least 0, not {threshold}")
+    threshold = as_threshold(threshold)
     if (X is None) == (distances is None):
         raise InputTypeError("give either the points X or distances=, and not both")
     if distances is None:
         from persmod.filtrations.rips_metrics import measure
 
-        measured = measure(as_points(X), metric, metric_options, end * unit)
+        reach = math.inf if threshold is None else threshold * unit
+        measured = measure(as_points(X), metric, metric_options, reach)
     elif metric is None and metric_options is None:
         measured = as_distances(distances)
     else:
         raise InputTypeError("a metric measures points: leave it out when giving distances=")
-    return RipsFiltration(measured, max_degree, scale, None if end == math.inf else end)
+    return RipsFiltration(measured, max_degree, scale, threshold)
 
 
 class RipsFiltration(FilteredComplex):
@@ -84,6 +86,8 @@ class RipsFiltration(FilteredComplex):
             return [vertices]
         chosen = self._distances.within(until * self._unit)
         edges = Cells(self._distances.ends(chosen), lengths[chosen] / self._unit)
+        if dimension == 1:
+            return [vertices, edges]
         few = is_small(_most_simplices(n, len(chosen), dimension))
         return [vertices, *(_few_cliques if few else _many_cliques)(n, edges, dimension)]
 
@@ -99,6 +103,18 @@ class RipsFiltration(FilteredComplex):
         ends = self._distances.ends(chosen).astype(np.int64)
         order = np.lexsort(ends.T)
         return self._distances.n, ends[order], self._distances.lengths[chosen[order]]
+
+    def _deciding_cells(self) -> list[Cells]:
+        return self._skeleton(1, self._end)
+
+    def _model(self, degree: int, until: float) -> OrderedComplex:
+        if degree > 1 or is_small(self._size()):
+            return super()._model(degree, until)
+        from persmod.filtrations.rips_persistence import loop_cells
+
+        found = loop_cells(self._distances, until * self._unit, degree)
+        cells = [Cells(rows, lengths / self._unit) for rows, lengths in found]
+        return OrderedComplex.of_ordered_simplices(self._skeleton(0, until) + cells, degree, 1)
 
     def _pairs(self, p: int) -> dict[int, Pairs]:
         from persmod.filtrations.rips_persistence import rips_pairs
@@ -126,7 +142,7 @@ class RipsFiltration(FilteredComplex):
         return super()._modelled_pairs(field)
 
     def _title(self) -> str:
-        return f"Rips filtration of {self._distances.n:,} point{'s' * (self._distances.n != 1)}"
+        return f"Rips filtration of {plural(self._distances.n, 'point')}"
 
 
 def _most_simplices(n: int, edges: int, dimension: int) -> float:

@@ -11,7 +11,7 @@ from persmod._compiled.rips_matching import Past, Sweep, critical_simplices
 from persmod._memory import require_memory
 from persmod._progress import DONE, STOP, cores, run_together
 from persmod.errors import TooLargeError
-from persmod.filtrations.rips_distances import ADVICE
+from persmod.filtrations.cells import ADVICE
 
 _BRIEF_WORK = 2**22  # less is over before threads would pay
 _PATCH_VERTICES = 1024
@@ -25,13 +25,14 @@ class Matching:
 
     A dense graph is swept whole, each core taking stretches of its edges. A sparse one is swept
     patch by patch, so that sets of vertices stay a few words long. No critical simplex with more
-    than `largest` vertices will be asked for.
+    than `largest` vertices will be asked for. Once triangles have been, `pivots` holds the vertex
+    that joins each edge to its partner, or -1.
     """
 
     def __init__(self, graph: Graph, largest: int) -> None:
         self._largest = largest
         self.graph, self._n, m = graph, len(graph.starts) - 1, len(graph.edges)
-        self._pivots, self._unsettled = np.full(m, -1, np.int32), np.ones(m, bool)
+        self.pivots, self._unsettled = np.full(m, -1, np.int32), np.ones(m, bool)
         self._dense = len(graph.neighbours) == 0
         # The factor by which to carry a sweep on. A dense one resumes, but patches start afresh.
         self.stride = 1.25 if self._dense else 16
@@ -89,7 +90,7 @@ class Matching:
         sets = _empty_sets(5 + self._widest, self._widest)
         return Past(
             self.graph,
-            self._pivots,
+            self.pivots,
             edge=np.array([-1, -1]),
             link=sets[4],
             rows=sets[5:],
@@ -139,7 +140,7 @@ class Matching:
         sets = _empty_sets(len(members) + 4 * size, len(members))
         rows, nodes = sets[: len(members)], sets[len(members) :].reshape(size, 4, -1)
         path, largest = np.empty(size, np.int64), size == self._largest
-        shared = self._pivots, self._unsettled
+        shared = self.pivots, self._unsettled
         return Sweep(members, edges, times, rows, nodes, path, largest, *shared)
 
 

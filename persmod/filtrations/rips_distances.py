@@ -12,7 +12,6 @@ from persmod._inputs import as_floats
 from persmod._memory import require_memory
 from persmod.errors import InputError, NotNumericError, TooLargeError
 
-ADVICE = "set a lower threshold or max_degree, or take fewer points"
 # Times of edges are int32, with a bit to spare.
 _MOST_EDGES = 2**30
 _BYTES_PER_EDGE = 40
@@ -53,7 +52,7 @@ class Distances(NamedTuple):
 
 def require_edges(n: int, count: float) -> None:
     """Raise `TooLargeError` unless a filtration with this many edges fits."""
-    job = f"a Rips filtration on {n:,} points, with about {count:,.0f} edges,"
+    job = f"a filtration on {n:,} points, with about {count:,.0f} edges,"
     advice = "set a lower threshold, or take fewer points"
     require_memory(count * _BYTES_PER_EDGE, job, advice)
     if count >= _MOST_EDGES:

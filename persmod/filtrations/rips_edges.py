@@ -9,7 +9,8 @@ from persmod._compiled.rips_lengths import condensed_ends, eccentricities, sort_
 from persmod._compiled.rips_lunes import coarsen, empty_lunes
 from persmod._memory import require_memory
 from persmod._progress import run, run_chunks
-from persmod.filtrations.rips_distances import ADVICE, Distances, require_edges
+from persmod.filtrations.cells import ADVICE
+from persmod.filtrations.rips_distances import Distances, require_edges
 
 # A table of all pairs is used for this many vertices, or where this share of the pairs are edges.
 _DENSE_VERTICES, _DENSE_SHARE = 2048, 1 / 16

@@ -18,6 +18,7 @@ from persmod.filtrations.rips_distances import Distances, non_negative, require_
 Metric = str | Callable[..., float]
 
 _NORMS = {"euclidean": 2, "cityblock": 1, "chebyshev": math.inf}
+_SYNONYMS = {"manhattan": "cityblock", "l1": "cityblock", "l2": "euclidean"}  # scikit-learn's
 _TREE_DIMENSIONS = 32  # past this a k-d tree prunes too little
 _FEW_POINTS, _SAMPLE, _SPARSE_SHARE = 1024, 64, 1 / 8
 _FEW_PRODUCTS, _BLOCK = 2**18, 2**21  # products of coordinates: in a small job, and in one step
@@ -34,6 +35,7 @@ def measure(X: np.ndarray, metric: Any, options: Any, threshold: float) -> Dista
         raise InputTypeError(f"metric_options must be a dict, not {reprlib.repr(options)}")
     if metric == "precomputed":
         raise InputError("pass a matrix of distances as distances=, with no metric")
+    metric = _SYNONYMS.get(metric, metric) if isinstance(metric, str) else metric
     exponent = math.frexp(np.abs(X).max())[1]
     if metric == "euclidean" and abs(exponent) > 400:
         # Squares would overflow or vanish, and scaling by a power of two is exact.

@@ -22,9 +22,9 @@ from persmod._compiled.rips_classes import (
 )
 from persmod._memory import require_memory
 from persmod._progress import meter
-from persmod.filtrations.cells import Pairs
+from persmod.filtrations.cells import ADVICE, Cells, Pairs
 from persmod.filtrations.rips_critical import Matching
-from persmod.filtrations.rips_distances import ADVICE, Distances
+from persmod.filtrations.rips_distances import Distances
 from persmod.filtrations.rips_edges import OrderedEdges, cone, lone_edges
 
 _NO_EDGES = np.empty(0, np.int64)
@@ -42,17 +42,40 @@ def rips_pairs(distances: Distances, threshold: float, max_degree: int, p: int) 
 
     With p = 0 they are the pairs over the rationals and modulo every prime above 2**31.
     """
+    limit, last = _until_cone(distances, threshold)
+    if distances.pairs is None and max_degree <= 1 and distances.n in _LUNES_PAY:
+        end = distances.lengths[last].max(initial=limit)
+        if (found := _pairs_from_short_edges(distances, end, max_degree, p)) is not None:
+            return found
+    return _pairs(OrderedEdges(distances, limit, last), max_degree, p)
+
+
+def loop_cells(distances: Distances, threshold: float, max_degree: int) -> list[Cells]:
+    """The edges and triangles, in order of entry, that the pairs up to degree 0 or 1 depend on.
+
+    These are the critical ones, and for degree 1 each other edge with its partner.
+    """
+    edges = OrderedEdges(distances, *_until_cone(distances, threshold))
+    matching, ends = Matching(edges.graph, max_degree + 2), edges.graph.edges
+    layers = [matching.critical(2, 0, len(ends))]
+    if max_degree:
+        critical = matching.critical(3, 0, len(ends))
+        layers = [np.column_stack([np.arange(len(ends), dtype=np.int32), ends])]
+        matched = np.column_stack([layers[0], matching.pivots]).compress(matching.pivots >= 0, 0)
+        triangles = np.concatenate([matched, critical])
+        layers.append(triangles.take(triangles[:, 0].argsort(kind="stable"), axis=0))
+    points = edges.points.astype(np.int32)
+    return [Cells(np.sort(points[rows[:, 1:]]), edges.lengths(rows[:, 0])) for rows in layers]
+
+
+def _until_cone(distances: Distances, threshold: float) -> tuple[float, np.ndarray]:
+    """The edges that matter: all up to a length, and then those at some places."""
     threshold = min(threshold, sys.float_info.max)  # an infinite length is no edge
-    limit, last = threshold, _NO_EDGES
     if distances.pairs is None:
         radius, spokes = cone(distances)
         if radius <= threshold:
-            threshold, limit, last = radius, math.nextafter(radius, -1), spokes
-        if max_degree <= 1 and distances.n in _LUNES_PAY:
-            found = _pairs_from_short_edges(distances, threshold, max_degree, p)
-            if found is not None:
-                return found
-    return _pairs(OrderedEdges(distances, limit, last), max_degree, p)
+            return math.nextafter(radius, -1), spokes
+    return threshold, _NO_EDGES
 
 
 def _pairs(edges: OrderedEdges, max_degree: int, p: int) -> dict[int, Pairs]:

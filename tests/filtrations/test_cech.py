@@ -4,6 +4,7 @@ import gudhi
 import numpy as np
 import pytest
 from hypothesis import given
+from scipy.cluster.hierarchy import linkage
 
 import persmod as pm
 from persmod import strategies
@@ -154,3 +155,18 @@ def test_too_large_a_complex_is_refused():
 def test_bad_input_is_refused(X, options, cause):
     with pytest.raises(pm.InputError, match=cause):
         pm.cech(X, **options)
+
+
+@pytest.mark.parametrize("threshold", [None, 0.4])
+def test_components_in_high_dimension_are_single_linkage(threshold):
+    X = np.random.default_rng(0).random((300, 12))
+    deaths = linkage(X)[:, 2] / 2
+    B = pm.cech(np.vstack([X, X[:9]]), max_degree=0, threshold=threshold).barcode()
+    deaths[deaths > (threshold or np.inf)] = np.inf
+    np.testing.assert_allclose(B[0][:-1, 1], deaths)
+
+
+def test_repeats_in_high_dimension_cost_nothing():
+    X = np.random.default_rng(0).random((12, 9))
+    once, often = (pm.cech(np.tile(X, (k, 1)), max_degree=2).barcode() for k in (1, 500))
+    oracles.assert_same_bars(often, once)

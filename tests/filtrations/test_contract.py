@@ -118,6 +118,8 @@ def check_cycles(F, field, degree, t):
     """The cycles of the bars alive at t are a basis, and those of the bars that have died bound."""
     cycles, sign = F.cycles(degree, field), SIGNS[F.direction]
     assert [pair[1:3] for pair in cycles] == list(map(tuple, F.barcode(field)[degree]))
+    if degree < 2 or "Rips" not in repr(F):
+        assert list(cycles) == [pair for pair in F.pairs(field) if pair.degree == degree]
     H, alive = F.at(t).homology(degree, field), []
     for pair, cycle in cycles.items():
         if sign * pair.death <= sign * t:

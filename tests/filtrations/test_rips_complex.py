@@ -185,3 +185,8 @@ def test_edges_of_a_grid_at_the_threshold_survive_the_search_for_near_pairs():
 def test_a_small_barcode_does_not_load_numba():
     code = "import sys, persmod; persmod.rips(range(9)).barcode(); print('numba' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
+
+
+@pytest.mark.parametrize(("name", "death"), [("manhattan", 3.5), ("l1", 3.5), ("l2", 2.5)])
+def test_metrics_by_their_names_in_scikit_learn(name, death):
+    assert pm.rips([[0, 0], [3, 4]], metric=name).barcode()[0][0, 1] == death

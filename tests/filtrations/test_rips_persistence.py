@@ -190,3 +190,16 @@ def test_adjacent_hubs_with_too_many_neighbours_are_refused():
     D = coo_array((np.ones(2 * n - 3), (np.append(ends[0], 0), np.append(ends[1], 1))), (n, n))
     with pytest.raises(pm.TooLargeError, match="65,536"):
         pm.rips(distances=D).barcode()
+
+
+@pytest.mark.parametrize("field", [pm.GF(2), pm.QQ], ids=str)
+@pytest.mark.parametrize("threshold", [None, 0.3])
+def test_cycles_of_many_points_list_no_triangles(field, threshold):
+    F = pm.rips(pm.samples.circle(600, seed=0).X, threshold=threshold)
+    with mock.patch("persmod.filtrations.rips_complex._many_cliques", side_effect=AssertionError):
+        cycles = F.cycles(1, field)
+        assert len(F.critical_values) > 600
+    assert list(cycles) == [pair for pair in F.pairs(field) if pair.degree == 1]
+    for pair, cycle in cycles.items():
+        assert pair.birth_simplex in cycle.terms
+        assert not pm.SimplicialComplex([*cycle.terms]).chain_complex(field).boundary_of(cycle)
