@@ -13,6 +13,8 @@ from persmod.algebra import residues
 from persmod.algebra.fields import QQ, ZZ, Column, Field, Scalar
 from persmod.algebra.sparse import combination
 
+_FEW = 20  # pivots for each vector of a small kernel
+
 
 class Echelon:
     """Columns reduced from left to right, until no two end in the same row.
@@ -61,21 +63,24 @@ class Echelon:
 
     def kernel(self) -> list[Column]:
         """A basis of the kernel of D: the columns of V under the zero columns of R."""
-        return [self.transform(j) for j, column in enumerate(self.reduced) if not column]
+        free = [j for j, column in enumerate(self.reduced) if not column]
+        if _FEW * len(free) < len(self.pivots):  # not worth finding the rest of V
+            return [self._unwound(self.steps[j]) | {j: 1} for j in free]
+        return list(map(self.transform, free))
 
     def solve(self, column: Column) -> Column | None:
         """Some x with Dx = `column`, or None."""
         rest, added = self.reduce(column)
-        if rest:
-            return None
-        # The sum of c * R[i] is known. Rewrite it in the columns of D, the last one first.
-        solution: Column = {}
-        while added:
-            i = max(added)
-            scalar = added.pop(i)
-            solution[i] = self.field.negate(scalar)
-            self.field.add_multiple(added, scalar, self.steps[i])
-        return solution
+        return None if rest else self._unwound({i: self.field.negate(c) for i, c in added.items()})
+
+    def _unwound(self, multiples: Column) -> Column:
+        """A combination of the columns of R, rewritten in those of D, the last one first."""
+        rest, found = dict(multiples), {}
+        while rest:
+            i = max(rest)
+            found[i] = rest.pop(i)
+            self.field.add_multiple(rest, found[i], self.steps[i])
+        return found
 
     def determinant(self) -> Scalar:
         """The determinant of an invertible D. It is that of R, a permuted triangular matrix."""
@@ -111,7 +116,8 @@ class RationalEchelon(Echelon):
             earlier, its_common = self._whole[i]
             a, b = QQ.divide(-rest[low], earlier[low]).as_integer_ratio()
             added[i] = QQ.divide(a * its_common, common := b * common)
-            rest = {k: b * entry for k, entry in rest.items()}
+            if b > 1:
+                rest = {k: b * entry for k, entry in rest.items()}
             ZZ.add_multiple(rest, a, earlier)
             if (factor := math.gcd(common, *rest.values())) > 1:
                 rest, common = {k: entry // factor for k, entry in rest.items()}, common // factor

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -34,6 +33,7 @@ if TYPE_CHECKING:
     from persmod.algebra.spaces import Subspace
 
 _LEAST_COMPILED_WORK = 40**3
+_SHORT_COLUMN = 5  # entries, as in a boundary matrix, whose elimination brings few fractions
 
 
 class Matrix(SparseColumns):
@@ -58,17 +58,18 @@ class Matrix(SparseColumns):
     def _echelon(self) -> Echelon:
         if self._is_compiled():
             return DenseEchelon(self.field, self._array)
-        kind = RationalEchelon if self.ring is QQ and self._fills_in() else Echelon
-        return kind(self.field, self._columns)
-
-    def _fills_in(self) -> bool:
-        """Whether there are so many entries that elimination leaves few zeros."""
-        height, width = self.shape
-        return self._count > max(4 * width, width * (width + height) / 50)
+        if self.ring is QQ and self._count > _SHORT_COLUMN * self.shape[1]:
+            return RationalEchelon(self.field, self._columns)
+        return Echelon(self.field, self._columns)
 
     def _is_compiled(self) -> bool:
-        work = math.prod(self.shape) * min(self.shape)
-        return work > _LEAST_COMPILED_WORK and residues.fits(self.ring) and self._fills_in()
+        """Whether elimination would fill in so many entries that it is better compiled."""
+        height, width = self.shape
+        return (
+            height * width * min(height, width) > _LEAST_COMPILED_WORK
+            and residues.fits(self.ring)
+            and self._count > width * max(_SHORT_COLUMN, (width + height) / 50)
+        )
 
     def over(self, field: Any) -> Matrix:
         """The matrix with its entries carried into another ring by the natural map.

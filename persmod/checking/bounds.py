@@ -9,9 +9,12 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import sympy
 
 from persmod._inputs import as_count, as_exact
+from persmod.algebra.reading import as_list
+from persmod.checking.sizes import as_sample_size
 from persmod.errors import InputError
 from persmod.levelsets.kernels import Kernel, as_kernel
 
@@ -40,7 +43,9 @@ def _term(value: Any, name: str) -> Any:
         return sympy.Symbol(_SYMBOLS.get(name, name), positive=True)
     if isinstance(value, sympy.Expr) and (value.free_symbols or value.is_positive):
         return value
-    if name in ("dim", "n"):
+    if name == "n":
+        return sympy.Integer(as_sample_size(value))
+    if name == "dim":
         return sympy.Integer(as_count(value, name, least=1))
     return sympy.Rational(as_exact(value, name, positive=True))
 
@@ -53,7 +58,8 @@ def _value(expression: Any) -> Any:
 class Bound:
     """A lower bound 1 - factor · n^power · exp(-rate · n) on a probability, for n sample points.
 
-    `bound(n)` is its value, or 0 where it says nothing. With symbolic parameters it is the formula.
+    `bound(n)` is its value, or 0 where it says nothing, and an array for a list of sizes. With
+    symbolic parameters it is the formula.
 
     >>> import persmod as pm
     >>> bound = pm.bounds.histogram(eps=0.1, delta=0.02, dim=1, h_max=1.5)
@@ -80,6 +86,8 @@ class Bound:
         return 1 - self.factor * _N**self.power * sympy.exp(-self.rate * _N)
 
     def __call__(self, n: Any) -> Any:
+        if isinstance(n, list | tuple | range | np.ndarray):
+            return np.array([self(size) for size in as_list(n, "n")])
         value = _value(self.expression.subs(_N, _term(n, "n")))
         return max(value, 0.0) if isinstance(value, float) else value
 

@@ -15,6 +15,7 @@ from persmod._display import html_table, plural, text_table
 from persmod._inputs import as_count, as_real
 from persmod._memory import require_memory
 from persmod._progress import Progress, showing
+from persmod.checking.sizes import as_sample_size
 from persmod.checking.trials import Trial, run_trials
 from persmod.errors import InputError, InputTypeError
 
@@ -80,7 +81,7 @@ class Simulation:
         return tuple(run for run in self.runs if run.error)
 
     def to_frame(self) -> pandas.DataFrame:
-        """The rows as a pandas table, with a column for each parameter.
+        """The rows as a pandas table, with a column for each parameter. It needs pandas.
 
         >>> import persmod as pm
         >>> pm.simulate(lambda n, rng: n, [1, 2], trials=2).to_frame()["mean"].tolist()
@@ -255,7 +256,7 @@ def simulate(
     if n_jobs is not None and as_count(n_jobs, "n_jobs", least=-(2**31)) == 0:
         raise InputError("n_jobs must not be 0: give 1 for this process, or -1 for every core")
     trials, seed = as_count(trials, "trials", least=1), as_count(seed, "seed")
-    sizes = [as_count(size, "n", least=1) for size in _as_list(n, "n")]
+    sizes = [as_sample_size(size) for size in _as_list(n, "n")]
     choices = [_as_list(values, f"parameter {name!r}") for name, values in parameters.items()]
     total = trials * math.prod(map(len, [sizes, *choices]))
     require_memory(total * _BYTES_PER_TRIAL, f"keeping {total:,} trials", "ask for fewer")

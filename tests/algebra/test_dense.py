@@ -78,3 +78,11 @@ def test_large_tables_of_floats_are_read_exactly(corner):
     table[0, 0] = corner
     assert pm.Matrix(table).determinant() == Fraction(str(corner))
     assert pm.Matrix(table > 0, pm.GF(2)) == pm.Matrix.identity(12, pm.GF(2))
+
+
+@pytest.mark.parametrize("field", [pm.QQ, pm.GF(3)])
+def test_a_small_kernel_is_that_of_the_transform(field):
+    A = pm.spaces.circle(5).product(pm.spaces.circle(4)).laplacian(1, field).submatrix(range(58))
+    free = [j for j in range(60) if j not in A.reduction().pivots.values()]
+    assert A.kernel().basis == A.reduction().transform.submatrix(columns=free)
+    assert A @ A.kernel().basis == 0 and A.kernel().dim >= 2

@@ -85,3 +85,11 @@ def test_constants():
 def test_bad_parameters_are_refused(call, message):
     with pytest.raises(pm.InputError, match=message):
         call()
+
+
+def test_sizes_may_be_whole_floats_or_arrays():
+    bound = pm.bounds.histogram(eps=0.1, delta=0.02, dim=1, h_max=1.5)
+    assert bound([1e3, 3e5]).tolist() == [0, bound(300_000)]
+    assert pm.simulate(lambda n, rng: len(rng.random(n)), [1e2], trials=1).rows[0].mean == 100
+    with pytest.raises(pm.InputTypeError, match="n must be an integer"):
+        bound(2.5)

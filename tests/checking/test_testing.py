@@ -1,4 +1,6 @@
 import math
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -146,3 +148,10 @@ def test_misuse_is_no_failed_check():
         testing.check_barcode_function(bars, skip=["speed"])
     with pytest.raises(pm.InputTypeError, match="instance"):
         testing.check_clusterer(dict)
+
+
+def test_the_extra_is_named_where_hypothesis_is_missing():
+    script = "import sys; sys.modules['hypothesis'] = None; from persmod import *; "
+    script += "testing.check_clusterer"
+    failed = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert "testing extra" in failed.stderr.splitlines()[-1]
