@@ -7,7 +7,7 @@ from typing import Any
 
 from persmod.algebra.fields import Field
 from persmod.algebra.matrix import Matrix
-from persmod.algebra.reading import as_instance
+from persmod.algebra.reading import as_instance, is_zero_int
 from persmod.algebra.spaces import Quotient, Subspace, VectorSpace, require_same_space
 
 
@@ -184,7 +184,7 @@ class LinearMap:
     def __eq__(self, other: object) -> bool:
         if isinstance(other, LinearMap):
             return self.matrix == other.matrix
-        return self.matrix == other if type(other) is int else NotImplemented
+        return self.is_zero() if is_zero_int(other) else NotImplemented
 
     def __hash__(self) -> int:
         return hash(self.matrix)

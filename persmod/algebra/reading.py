@@ -48,6 +48,11 @@ def as_integer(value: Any, name: str) -> int:
     return int(value)
 
 
+def is_zero_int(value: Any) -> bool:
+    """Whether `value` is the plain 0, which a textbook writes for the zero of anything."""
+    return type(value) is int and not value
+
+
 def as_position(value: Any, count: int, noun: str) -> int:
     """A position among `count` things. A negative one counts from the end."""
     if not isinstance(value, Integral):

@@ -27,6 +27,7 @@ from persmod.algebra.reading import (
     as_position,
     dense,
     is_table,
+    is_zero_int,
     read_entry,
     read_vector,
 )
@@ -179,7 +180,7 @@ class SparseColumns(Storage):
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, SparseColumns):
-            return self.is_zero() if type(other) is int and not other else NotImplemented
+            return self.is_zero() if is_zero_int(other) else NotImplemented
         if (self.shape, self.ring) != (other.shape, other.ring):
             return False
         if "_array" in vars(self) and "_array" in vars(other):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import textwrap
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import Any
 
 from persmod._display import html_table, number_text
@@ -75,8 +76,7 @@ def unjudged(theorem: str, status: str, reason: str, **witness: Any) -> Verdict:
 
 def first_difference(left: Any, right: Any) -> str | None:
     """Where two sequences indexed by degree differ. Missing terms are zero."""
-    for k in range(max(len(left), len(right))):
-        a, b = (side[k] if k < len(side) and side[k] else 0 for side in (left, right))
+    for k, (a, b) in enumerate(zip_longest(left, right, fillvalue=0)):
         if a != b:
             return f"in degree {k} one side is {a} and the other {b}"
     return None

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from persmod.algebra.fields import QQ, Field, as_field, require_same_ring
 from persmod.algebra.matrix import Matrix
-from persmod.algebra.reading import as_instance, as_list
+from persmod.algebra.reading import as_instance, as_list, is_zero_int
 from persmod.barcodes.barcode import Barcode
 from persmod.errors import InputError, InputTypeError
 from persmod.modules import display
@@ -175,7 +175,7 @@ class PersistenceModule(ModuleBase):
         return self._of(timeline, self._on(timeline).plus(other._on(timeline)), self.degree)
 
     def __radd__(self, other: Any) -> PersistenceModule:
-        return self if other == 0 else NotImplemented  # so that sum() works
+        return self if is_zero_int(other) else NotImplemented  # so that sum() works
 
     def submodule(self, generators: Any) -> Submodule:
         """The smallest submodule that holds some elements, given as (value, vector) pairs.

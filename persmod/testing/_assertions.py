@@ -119,7 +119,7 @@ def assert_same_homology(
     differences = [
         f"H{k} {'is' if field == ZZ else 'has dimension'} {a}, and should be {b}"
         for k, (a, b) in enumerate(sides)
-        if (a or 0) != (b or 0)
+        if a != b
     ]
     _require_none(f"the homology over {field} differs", differences)
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import reprlib
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -12,46 +11,19 @@ from typing import TYPE_CHECKING, Any
 from persmod._display import shown
 from persmod.algebra.fields import QQ, ZZ, Column, Ring, as_field, as_ring, require_same_ring
 from persmod.algebra.matrix import Matrix
-from persmod.algebra.reading import as_instance, as_list, ring_of
+from persmod.algebra.reading import as_instance, ring_of
 from persmod.algebra.sparse import combination
-from persmod.errors import InputError, InputTypeError
+from persmod.errors import InputError
 from persmod.topology.chains import Cell, Chain, Cochain, FormalSum, Terms, cell_text
 from persmod.topology.faces import as_degree
 from persmod.topology.groups import AbelianGroup, GradedGroup
 from persmod.topology.homology import Cohomology, Homology, IntegralHomology
+from persmod.topology.reading import by_degree, read_matrix, read_names
 
 if TYPE_CHECKING:
     from persmod.topology.chain_maps import ChainMap
 
 _HIGHEST_DEGREE = 10_000
-
-
-def by_degree(values: Any, name: str, first: int) -> dict[int, Any]:
-    """A dict by degree, or a list that starts in degree `first`, as a dict."""
-    if isinstance(values, Mapping):
-        return {as_degree(k): value for k, value in values.items()}
-    if isinstance(values, Matrix):
-        raise InputTypeError(f"{name} must be a list or a dict by degree, not one Matrix")
-    return dict(enumerate(as_list(values, name), first))
-
-
-def read_matrix(table: Any, ring: Ring, name: str) -> Matrix:
-    """A `Matrix` over `ring` from one, or from nested lists. An error says which was meant."""
-    if isinstance(table, Matrix):
-        require_same_ring(table.ring, ring, f"{name} and its chain complex")
-        return table
-    try:
-        return Matrix(table, ring)
-    except (InputError, InputTypeError) as error:
-        raise type(error)(f"{name}: {error}") from None
-
-
-def _read_names(names: Any, degree: int) -> tuple[str, ...]:
-    listed = tuple(as_list(names, f"the cells of degree {degree}"))
-    for name in listed:
-        if not isinstance(name, str):
-            raise InputTypeError(f"the name of a cell must be text, not {reprlib.repr(name)}")
-    return listed
 
 
 @dataclass(frozen=True, init=False, repr=False, eq=False)
@@ -80,7 +52,7 @@ class ChainComplex:
             field = next(filter(None, map(ring_of, tables.values())), QQ)
         ring = as_ring(field)
         matrices = {k: read_matrix(table, ring, f"d_{k}") for k, table in tables.items()}
-        names = {k: _read_names(given, k) for k, given in by_degree(cells, "cells", 0).items()}
+        names = {k: read_names(given, k) for k, given in by_degree(cells, "cells", 0).items()}
         for k, matrix in sorted(matrices.items()):
             for degree, size, noun in zip(
                 (k - 1, k), matrix.shape, ("rows", "columns"), strict=True
@@ -222,12 +194,18 @@ class ChainComplex:
     def over(self, field: Any) -> ChainComplex:
         """The same cells, with the boundary matrices carried into another ring.
 
+        `homology`, `cohomology` and `betti` do this first if they are given a field.
+
         >>> import persmod as pm
         >>> pm.ChainComplex([[[2]]], pm.ZZ).over(pm.GF(2)).betti()
         (1, 1)
         """
-        matrices = {k: self.boundary(k).over(field) for k in self.degrees}
-        return ChainComplex(matrices, field, cells=self._names)
+        ring = self.field if field is None else as_ring(field)
+        return self if ring == self.field else self._over(ring)
+
+    def _over(self, ring: Ring) -> ChainComplex:
+        matrices = {k: self.boundary(k).over(ring) for k in self.degrees}
+        return ChainComplex(matrices, ring, cells=self._names)
 
     def identity(self) -> ChainMap:
         """The identity chain map.
@@ -241,33 +219,33 @@ class ChainComplex:
         ones = {k: Matrix.identity(self._size(k), self.field) for k in self.degrees}
         return ChainMap(self, self, ones)
 
-    def homology(self, degree: int) -> Any:
+    def homology(self, degree: int, field: Any = None) -> Any:
         """The cycles modulo the boundaries: a `Homology`, or over ZZ an `IntegralHomology`.
 
         >>> import persmod as pm
         >>> pm.spaces.circle().chain_complex().homology(1).representatives
         ([0, 1] - [0, 2] + [1, 2] over QQ,)
         """
-        return (IntegralHomology if self.field is ZZ else Homology)(self, as_degree(degree))
+        C = self.over(field)
+        return (IntegralHomology if C.field is ZZ else Homology)(C, as_degree(degree))
 
-    def cohomology(self, degree: int) -> Cohomology:
+    def cohomology(self, degree: int, field: Any = None) -> Cohomology:
         """The cocycles modulo the coboundaries, over a field.
 
         >>> import persmod as pm
         >>> pm.spaces.circle().chain_complex().cohomology(1).representatives
         ([0, 1]* over QQ,)
         """
-        as_field(self.field)
-        return Cohomology(self.homology(degree))
+        return Cohomology(self.homology(degree, as_field(self.field if field is None else field)))
 
-    def betti(self) -> tuple[int, ...]:
+    def betti(self, field: Any = None) -> tuple[int, ...]:
         """The rank of the homology in each of `degrees`.
 
         >>> import persmod as pm
         >>> pm.spaces.torus().chain_complex().betti()
         (1, 2, 1)
         """
-        core = self._core
+        core = self.over(field)._core
         ranks = {k: core._rank(k) for k in self.degrees}
         return tuple(core._size(k) - ranks[k] - ranks.get(k + 1, 0) for k in self.degrees)
 
@@ -284,7 +262,7 @@ class ChainComplex:
         >>> pm.ChainComplex([[[6]]]).integral_homology()
         (Z/6, 0)
         """
-        core = (self if self.field is ZZ else self.over(ZZ))._core
+        core = self.over(ZZ)._core
         factors = {k: core._invariant_factors(k) for k in self.degrees}
         groups = []
         for k in self.degrees:

@@ -11,9 +11,10 @@ from persmod.algebra.matrix import Matrix
 from persmod.algebra.reading import as_instance
 from persmod.algebra.sparse import combination
 from persmod.errors import InputError
-from persmod.topology.chain_complexes import ChainComplex, by_degree, read_matrix
+from persmod.topology.chain_complexes import ChainComplex
 from persmod.topology.chains import Chain, cell_text
 from persmod.topology.faces import as_degree
+from persmod.topology.reading import by_degree, read_matrix
 
 
 def _made_distinct(names: list[str]) -> list[str]:

@@ -12,7 +12,7 @@ from typing import Any, ClassVar, Self
 
 from persmod._display import latex_number, latex_text, shown
 from persmod.algebra.fields import QQ, Ring, Scalar, as_ring, require_same_ring
-from persmod.algebra.reading import as_instance
+from persmod.algebra.reading import as_instance, is_zero_int
 from persmod.errors import InputError, InputTypeError
 from persmod.topology.faces import Simplex, as_degree, as_tuple, as_vertices, sorted_labels
 
@@ -45,7 +45,7 @@ def _oriented(cell: Any) -> tuple[Cell, int]:
     return simplex, orientation(vertices)
 
 
-@dataclass(frozen=True, init=False, repr=False)
+@dataclass(frozen=True, init=False, repr=False, eq=False)
 class FormalSum:
     """What chains and cochains share: non-zero coefficients on cells of one degree."""
 
@@ -113,11 +113,16 @@ class FormalSum:
     def __bool__(self) -> bool:
         return bool(self._terms)
 
+    def __eq__(self, other: Any) -> bool:
+        if type(other) is not type(self):
+            return not self if is_zero_int(other) else NotImplemented
+        return (self.degree, self.field, self._terms) == (other.degree, other.field, other._terms)
+
     def __hash__(self) -> int:
-        return hash((self.degree, frozenset(self._terms.items())))
+        return hash(frozenset(self._terms.items()) or 0)
 
     def __add__(self, other: Self) -> Self:
-        if type(other) is int and other == 0:  # so that sum() works
+        if is_zero_int(other):  # so that sum() works
             return self
         self._require_like(as_instance(other, "the other term", type(self)))
         total = dict(self._terms)
@@ -167,7 +172,7 @@ class Chain(FormalSum):
 
     `terms` is a dict from cells to coefficients, or a list of cells. A cell is a simplex or a
     name. A simplex is oriented by the order of its vertices, so `(1, 0)` is minus `(0, 1)`.
-    Chains have `+`, `-` and `scalar * c`, and `c[cell]` is a coefficient.
+    Chains have `+`, `-`, `scalar * c` and `c == 0`, and `c[cell]` is a coefficient.
 
     >>> import persmod as pm
     >>> loop = pm.Chain([(0, 1), (1, 2), (2, 0)])

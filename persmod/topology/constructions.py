@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import reprlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cached_property
 from itertools import combinations, permutations
 from numbers import Real
 from typing import Any, Self
@@ -118,24 +119,42 @@ class Constructions(Faces):
         kept = {self._own([vertex])[0] for vertex in as_tuple(vertices, "vertices must be a list")}
         return type(self)(kept.intersection(simplex) for simplex in self._given)
 
-    def star(self, simplex: Iterable[Any]) -> Self:
+    @cached_property
+    def _around(self) -> dict[Any, list[Simplex]]:
+        """The given simplices at each vertex."""
+        around: dict[Any, list[Simplex]] = {vertex: [] for vertex in self.vertices}
+        for simplex in self._given:
+            for vertex in simplex:
+                around[vertex].append(simplex)
+        return around
+
+    def _star(self, simplex: Any) -> tuple[set[Any], Iterable[Simplex]]:
+        """The vertices of a simplex or of a lone label, and the given simplices that have them."""
+        is_label = isinstance(simplex, str) or not isinstance(simplex, Iterable)
+        centre = set(self._own([simplex] if is_label else simplex))
+        near = min(map(self._around.__getitem__, centre), key=len, default=self._given)
+        return centre, filter(centre.issubset, near)
+
+    def star(self, simplex: Any) -> Self:
         """The closed star: the closure of the simplices that contain `simplex`.
+
+        A vertex whose label is a number or a string may be given without brackets.
 
         >>> import persmod as pm
         >>> pm.SimplicialComplex([(0, 1, 2), (2, 3)]).star([3])
         SimplicialComplex([(2, 3)])
         """
-        return type(self)(filter(set(self._own(simplex)).issubset, self._given))
+        return type(self)(self._star(simplex)[1])
 
-    def link(self, simplex: Iterable[Any]) -> Self:
+    def link(self, simplex: Any) -> Self:
         """The simplices of the star of `simplex` that do not meet it.
 
         >>> import persmod as pm
         >>> pm.spaces.sphere(2).link([0])
         SimplicialComplex([(1, 2), (1, 3), (2, 3)])
         """
-        centre = self._own(simplex)
-        return type(self)(set(s).difference(centre) for s in self.star(centre)._given)
+        centre, star = self._star(simplex)
+        return type(self)(set(s) - centre for s in star)
 
     def union(self, other: Faces) -> Self:
         """The simplices of either complex. Also written `K | L`.

@@ -8,13 +8,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property, reduce
 from itertools import chain, combinations, pairwise
-from numbers import Integral
 from operator import iadd
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
 from persmod._memory import require_memory
+from persmod.algebra.reading import as_integer
 from persmod.errors import InputError, InputTypeError
 
 if TYPE_CHECKING:
@@ -64,9 +64,7 @@ def as_vertices(simplex: Any) -> Simplex:
 
 def as_degree(degree: Any) -> int:
     """A degree or a dimension: any integer."""
-    if isinstance(degree, bool) or not isinstance(degree, int | Integral):
-        raise InputTypeError(f"the degree must be an integer, not {reprlib.repr(degree)}")
-    return int(degree)
+    return as_integer(degree, "the degree")
 
 
 def _as_rows(simplices: Any) -> tuple[Any, ...]:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from persmod._inputs import as_count
 from persmod.algebra.diagonalization import invariant_factors
+from persmod.algebra.reading import is_zero_int
 from persmod.topology.faces import as_tuple
 
 
@@ -16,7 +17,7 @@ class AbelianGroup:
     """The sum of `rank` copies of Z and of cyclic groups whose orders are `torsion`.
 
     The orders are kept as invariant factors, each above 1 and dividing the next, so isomorphic
-    groups are equal. `+` is the direct sum.
+    groups are equal, and the trivial one equals 0. `+` is the direct sum.
 
     >>> from persmod.topology import AbelianGroup
     >>> G = AbelianGroup(2, [2, 2, 3])
@@ -45,11 +46,11 @@ class AbelianGroup:
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, AbelianGroup):
-            return NotImplemented
+            return not self if is_zero_int(other) else NotImplemented
         return (self.rank, self.torsion) == (other.rank, other.torsion)
 
     def __hash__(self) -> int:
-        return hash((self.rank, self.torsion))
+        return hash((self.rank, self.torsion) if self else 0)
 
     def _written(self, integers: str, power: str, plus: str) -> str:
         summands = [(integers, self.rank)] if self.rank else []

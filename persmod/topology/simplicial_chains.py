@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from persmod.algebra.fields import Column, Ring, as_ring
+from persmod.algebra.fields import Column, Ring
 from persmod.algebra.reading import as_instance
 from persmod.topology.chain_complexes import ChainComplex
 from persmod.topology.chains import Chain, FormalSum, signed_facets
@@ -68,14 +68,8 @@ class SimplicialChains(ChainComplex):
         boundary = self._chain(k, column)._mapped(signed_facets, k - 1)
         return self._chain(k - 1, self._column(boundary))
 
-    def over(self, field: Any) -> ChainComplex:
-        """The chain complex of the same space over another ring.
-
-        >>> import persmod as pm
-        >>> pm.spaces.projective_plane().chain_complex().over(pm.GF(2)).betti()
-        (1, 1, 1)
-        """
-        return type(self)(self.space, as_ring(field), self.subspace, self.reduced)
+    def _over(self, ring: Ring) -> ChainComplex:
+        return type(self)(self.space, ring, self.subspace, self.reduced)
 
     @property
     def _data(self) -> tuple[Any, ...]:

@@ -79,3 +79,15 @@ ONE = pm.ChainComplex([[[1]]])
 def test_refusals(call, reason):
     with pytest.raises(pm.PersmodError, match=reason):
         call()
+
+
+def test_what_prints_as_0_equals_0():
+    loop = pm.Chain([(0, 1, 2)]).boundary()
+    assert loop != 0 and {0: "zero"}[loop.boundary()] == "zero"
+    assert [group == 0 for group in pm.spaces.sphere(2).integral_homology()] == [False, True, False]
+
+
+def test_a_chain_complex_takes_other_coefficients():
+    C = pm.ChainComplex([[[0]], [[2]]], pm.ZZ)
+    assert (C.betti(pm.GF(2)), C.betti(pm.QQ)) == ((1, 1, 1), (1, 0, 0))
+    assert C.homology(2, pm.GF(2)).dim == C.cohomology(2, pm.GF(2)).dim == 1

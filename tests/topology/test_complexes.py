@@ -160,3 +160,10 @@ def test_bad_simplices_are_refused(simplices, reason):
 def test_bad_arguments_are_refused(call, reason):
     with pytest.raises(pm.PersmodError, match=reason):
         call(pm.spaces.sphere(2))
+
+
+@pytest.mark.parametrize("labels", [(0, 1, 2), ("ab", "b", "a")])
+def test_a_lone_label_is_a_vertex(labels):
+    K = pm.SimplicialComplex([labels])
+    assert K.link(labels[0]) == pm.SimplicialComplex([labels[1:]])
+    assert K.star(labels[0]) == K.link([]) == K
