@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from persmod._compiled.jit import jit, leaf
+from persmod._compiled.nearest import select
 
 BUCKET = 8  # points in a leaf
 
@@ -38,29 +39,6 @@ def plant(points: np.ndarray) -> Tree:
     return tree
 
 
-@leaf
-def _select(tree: Tree, start: int, stop: int, middle: int, axis: int) -> None:
-    """Move the points that are lowest along `axis` to the places before `middle`."""
-    points, rows, last = tree.points, tree.rows, stop - 1
-    while start < last:
-        pivot = points[start + (middle * 40503 + last * 7919) % (last - start), axis]
-        i, j = start, last
-        while i <= j:
-            while points[i, axis] < pivot:
-                i += 1
-            while points[j, axis] > pivot:
-                j -= 1
-            if i <= j:
-                points[i, 0], points[j, 0] = points[j, 0], points[i, 0]
-                points[i, 1], points[j, 1] = points[j, 1], points[i, 1]
-                rows[i], rows[j] = rows[j], rows[i]
-                i, j = i + 1, j - 1
-        if j < middle:
-            start = i
-        if middle < i:
-            last = j
-
-
 @jit
 def _subdivide(tree: Tree) -> None:
     first, size = 1, BUCKET * len(tree.least) // 2
@@ -75,7 +53,8 @@ def _subdivide(tree: Tree) -> None:
                 low, high = min(low, tree.points[i, axis]), max(high, tree.points[i, axis])
             box[axis], box[2 + axis] = low, high
         if size > BUCKET and start + size // 2 < stop:
-            _select(tree, start, stop, start + size // 2, int(box[3] - box[1] > box[2] - box[0]))
+            axis = int(box[3] - box[1] > box[2] - box[0])
+            select(tree.points, tree.rows, axis, start, stop - 1, start + size // 2)
 
 
 @leaf

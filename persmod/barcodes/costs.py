@@ -27,9 +27,8 @@ def moves(a: np.ndarray, b: np.ndarray, ground: float) -> np.ndarray:
 
 def all_moves(a: np.ndarray, b: np.ndarray, ground: float) -> np.ndarray:
     """The matrix of distances from the bars of `a` to those of `b`."""
-    entry = 200 if a.dtype == object else 50
     job = f"a table of {len(a):,} by {len(b):,} distances"
-    require_memory(entry * len(a) * len(b), job, "use floats and the sup norm, which need none")
+    require_memory(50 * len(a) * len(b), job, "use the sup norm, which needs none")
     return moves(a[:, None], b[None], ground)
 
 

@@ -7,7 +7,6 @@ Mendelsohn and Dulmage it is enough to cover each side's long bars separately.
 from __future__ import annotations
 
 import math
-from itertools import product
 from typing import Any
 
 import numpy as np
@@ -98,37 +97,42 @@ def tightest_in_table(
     return radius, _merge(forth, back)
 
 
-def _has_cost_in(a: np.ndarray, b: np.ndarray, low: int, high: int) -> bool:
-    """Whether half a length, or the distance from a bar of `a` to one of `b`, is in [low, high)."""
-    halves = np.concatenate([bars[:, 1] - bars[:, 0] for bars in (a, b)]) // 2
-    if ((low <= halves) & (halves < high)).any():
-        return True
-    # Such a distance is the gap between two births or two deaths, which sorting finds.
-    for (bars, others), end in product([(a, b), (b, a)], range(2)):
-        others = others[np.argsort(others[:, end])]
-        starts, stops = (np.searchsorted(others[:, end], bars[:, end] + gap) for gap in (low, high))
-        for row in np.flatnonzero(starts < stops):
-            if (moves(bars[row], others[starts[row] : stops[row]], math.inf) < high).any():
-                return True
-    return False
+def _compressed(bars: np.ndarray, radius: int) -> np.ndarray:
+    """Small whole floats for huge integers, on which the same matchings keep within some radius.
+
+    Whether two ends are within one radius, or two, depends only on their quotients by it, and on
+    the order of their remainders.
+    """
+    quotients, which = np.unique(bars.ravel() // radius, return_inverse=True)
+    remainders, rank = np.unique(bars.ravel() % radius, return_inverse=True)
+    closer = np.append(0, np.minimum(np.diff(quotients), 3).astype(np.float64).cumsum())
+    return (closer[which] * len(remainders) + rank).reshape(-1, 2)
 
 
 def _tightest_exactly(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     """As `tightest`, for Fractions and the sup norm."""
-    # In units of half the common denominator every cost is an integer.
-    unit = 2 * math.lcm(*{end.denominator for end in (*a.flat, *b.flat)})
-    a, b = (bars * unit // 1 for bars in (a, b))
-    size = 1 << max(abs(a).max(), abs(b).max()).bit_length()
-    partners = tightest((a / size).astype(np.float64), (b / size).astype(np.float64), math.inf)
-    if size <= 2**52:
-        return partners
-    # Rounding can hide a better matching only if some cost is just below that of this one.
-    first, second = ((bars[:, 1] - bars[:, 0]) // 2 for bars in (a, b))
-    paired = partners >= 0
-    left = [*first[~paired], *second[left_over(partners, len(b))]]
-    cost = max([*moves(a[paired], b[partners[paired]], math.inf), *left])
-    if _has_cost_in(a, b, max(cost - (size >> 49), 0), cost):
-        return tightest_in_table(all_moves(a, b, math.inf), first, second)[1]
+    # In this unit every cost is an even integer.
+    unit = 4 * math.lcm(*{end.denominator for end in (*a.flat, *b.flat)})
+    a, b = np.split(bars := np.concatenate([a, b]) * unit // 1, [len(a)])
+    size = 1 << abs(bars).max().bit_length()
+
+    def matched(floats: np.ndarray) -> tuple[int, np.ndarray]:
+        found = tightest(floats[: len(a)], floats[len(a) :], math.inf)
+        paired, left = found >= 0, np.concatenate([a[found < 0], b[left_over(found, len(b))]])
+        moved = moves(a[paired], b[found[paired]], math.inf)
+        return max([*moved, *(left[:, 1] - left[:, 0]) // 2]), found
+
+    cost, partners = matched((bars / size).astype(np.float64))
+    # Rounding may hide a slightly better matching. Seek any at all, and bisect, by turns.
+    low, halving = max(cost - (size >> 49), 0), False
+    while low < cost:
+        radius = (low + cost - 1) // 2 | 1 if halving else cost - 1
+        other, found = matched(_compressed(bars, radius))
+        if other < radius:
+            cost, partners = other, found
+        else:
+            low = radius + 1
+        halving = not halving
     return partners
 
 

@@ -188,3 +188,16 @@ def test_published_distances(data, kind):
         assert found == pytest.approx(float(case["published"]), rel=1e-4, abs=1e-12), case
         for peer in {"gudhi_hera_exact", "scipy_assignment"} & case["computed"].keys():
             assert found == pytest.approx(float(case["computed"][peer]), rel=1e-9), case
+
+
+@pytest.mark.parametrize("n", [5, 60])
+def test_exact_bottleneck_of_a_shifted_diagram_needs_no_table(n, monkeypatch):
+    rng = np.random.default_rng(5)
+    monkeypatch.setattr(covers, "FEW_PAIRS", 0)
+    monkeypatch.delattr(covers, "all_moves")
+    for shift in 1e-3, 0.03, 0.1, 0.3:
+        a = np.sort(rng.random((n, 2)))
+        x, y = (np.array(pm.Barcode({0: bars}).exact(0)) for bars in (a, a + shift))
+        costs, halves = abs(x[:, None] - y).max(axis=2), (np.diff(z)[:, 0] / 2 for z in (x, y))
+        expected = covers.tightest_in_table(costs, *halves)[0]
+        assert pm.bottleneck(a, a + shift, exact=True) == expected
