@@ -14,7 +14,7 @@ from persmod.errors import InputError
 from persmod.io import saved
 from persmod.io.cells import Cells, Row, split_cells
 from persmod.io.files import FilePath, about, read_text
-from persmod.io.layout import header_and_body, note
+from persmod.io.layout import counts_rows, header_and_body, note
 
 # In the order of the columns of a .pers file, which may lack the first or the first two.
 _NAMES = {
@@ -33,13 +33,16 @@ def _roles(header: Row | None, body: Cells) -> dict[str, int]:
     }
     if named["birth"] and named["death"] and max(map(len, named.values())) == 1:
         return {role: columns[0] for role, columns in named.items() if columns}
-    width = len(body.rows[0])
-    if not 2 <= width <= 4 or (header and (any(named.values()) or not header[0].strip())):
+    first = bool(header and not header[0].strip())  # R and pandas write row names there
+    width = len(body.rows[0]) - first
+    if not 2 <= width <= 4 or any(named.values()):
         raise InputError(
             f"{body.source} is not a list of bars: its columns must be birth and death, with the "
             "degree before them if there is one, or else be named birth, death and degree"
         )
-    return {role: k for k, role in enumerate(list(_NAMES)[-width:])}
+    if width > 2 and not first and counts_rows(body):
+        note(body.source, f"column 1 counts the rows, but is read as the {list(_NAMES)[-width]}")
+    return {role: k for k, role in enumerate(list(_NAMES)[-width:], first)}
 
 
 def _columns(text: str, source: str) -> tuple[Cells, dict[str, np.ndarray]]:

@@ -58,7 +58,9 @@ def _entries(cells: Cells) -> Cells:
     elif counted and len(rows[-1]) == len(names) - 1 > 1 and len(rows[start + 1]) > 1:
         start, named = start + 1, False
     else:
-        named = all(map(is_word, names)) or bool(start and not rows[start - 1][0].strip())
+        above = rows[start - 1] if start else ("none",)
+        cornerless = 1 < len(above) == len(names) == len(rows[start]) - 1  # as R writes a table
+        named = all(map(is_word, names)) or not above[0].strip() or cornerless
     entries = [trimmed(row[named:][::-1])[::-1] for row in rows[start:]]
     if not any(entries):
         raise InputError(f"{cells.source} has names but no distances")

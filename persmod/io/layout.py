@@ -30,6 +30,14 @@ def note(source: object, message: str) -> None:
     warnings.warn(f"{source}: {message}", ReadingNote, stacklevel=4)
 
 
+def counts_rows(cells: Cells) -> bool:
+    """Whether the first of several columns numbers the rows, from 0 or from 1."""
+    first = cells.rows[0][0].strip()
+    numbers = enumerate(cells.rows, first == "1")
+    several = len(cells.rows) > 3 and len(cells.rows[0]) > 1
+    return several and all(row[0].strip() == str(number) for number, row in numbers)
+
+
 def keeping(cells: Cells, kept: list[int] | slice) -> Cells:
     """Only the rows at the positions `kept`."""
     if isinstance(kept, slice):
@@ -85,9 +93,9 @@ def _find_header(cells: Cells, comments: dict[int, Row], width: int) -> tuple[Ro
     scores = [sum(is_number(row[k]) for k in numeric if k < len(row)) for row in rows]
     first = scores.index(max(scores))
     data = rows[first]
-    numbered = data[0] == "1" and (width > 2 or cells.separator != ",")
+    numbered = data[0] in ("0", "1") and (width > 2 or cells.separator != ",")
     if first and len(rows[first - 1]) == width - 1 and (numbered or 0 not in numeric):
-        rows[first - 1] = ("", *rows[first - 1])  # R writes no name above its row names
+        rows[first - 1] = ("", *rows[first - 1])  # R and pandas print no name above row names
     headers = [i for i in range(first) if _names_columns(cells, rows[i], numeric, data)]
     if len(headers) > 1 and cells.lines[headers[-2]] + 1 == cells.lines[headers[-1]]:
         raise cells.error(

@@ -15,7 +15,7 @@ import numpy as np
 from persmod.errors import InputError
 from persmod.io.cells import Cells, Row, is_missing, is_number, is_whole, split_cells
 from persmod.io.files import FilePath, read_text, write_atomically
-from persmod.io.layout import IDENTIFIER, header_and_body, note
+from persmod.io.layout import IDENTIFIER, counts_rows, header_and_body, note
 from persmod.io.off import is_off, split_off
 
 Column = str | int
@@ -132,6 +132,8 @@ class Table:
             raise InputError(f"{self._body.source} has no column of numbers to use{found}")
         if skipped:
             note(self._body.source, f"left out {skipped}")
+        if not self.header and chosen[0] == 1 and counts_rows(self._body):
+            note(self._body.source, "column 1 counts the rows, but is used: choose the columns")
         return chosen
 
     def points(self, columns: Sequence[Column] | None = None) -> np.ndarray:

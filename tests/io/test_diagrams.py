@@ -16,6 +16,7 @@ BARS = pm.Barcode({0: [(0, math.inf)], 1: [(2.5, 4)]})
         "0.000e+00 0.000e+00 inf\n1.000e+00 2.500e+00 4.000e+00\n",
         '"dimension";"Birth";"Death"\n0;0;Inf\n1;2,5;4\n',
         ",birth,death,homology_dimension\n0,0,inf,0\n1,2.5,4,1\n",
+        ",0,1,2\n0,0.0,0.0,inf\n1,1.0,2.5,4.0\n",
         "Degree,Birth,Death,Note\nH0,0,Infinity,a\nH1,2.5,4,b\n",
     ],
 )
@@ -58,3 +59,9 @@ def test_public_pers_files(data):
         assert {k: len(B[k]) for k in B.degrees} == {max(int(k), 0): counts[k] for k in counts}
     assert pm.bottleneck(read["first.pers"], read["second.pers"]) == pytest.approx(0.75)
     assert read["persistence_intervals_with_field.pers"].field == pm.GF(3)
+
+
+@pytest.mark.parametrize("read", [pm.io.read_barcode, pm.io.read_points])
+def test_row_numbers_without_a_header_are_announced(file, read):
+    with pytest.warns(pm.io.ReadingNote, match="column 1 counts the rows"):
+        read(file("0,0.5,1\n1,0.5,2\n2,1.5,3\n3,0,4\n"))

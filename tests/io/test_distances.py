@@ -25,6 +25,7 @@ def named(corner, names):
         named("city,", "abcd"),
         named(",", "0123"),
         named("", "1234").replace(",", " "),
+        named("", "1234").replace("1,2,3,4\n", "V1,V2,V3,V4\n").replace(",", " "),
         "\n1,\n2,4,\n3,5,6.5,\n",
         "0\n1 0\n2 4 0\n3 5 6.5 0\n",
         "1,2,3\n4,5\n6.5\n",
