@@ -134,7 +134,7 @@ def search(
                 continue
             for block in range(start, stop, LANES):
                 near = within(tree.columns, block, queries, query, limit)
-                near &= (1 << min(stop - block, LANES)) - 1
+                near &= (1 << min(int(stop - block), LANES)) - 1
                 while near:
                     point = np.uint64(block + lowest_bit(near))
                     near &= near - 1

@@ -31,7 +31,7 @@ class Noise(NamedTuple):
     n: int
     k: int
     height: float
-    count: float
+    root: float
 
 
 class Borders(NamedTuple):
@@ -170,7 +170,7 @@ def _evidence(
     # than either waist, of which about four in five are mutual. A seam lacks the short ones.
     neck = math.sqrt(waist) - math.sqrt(count) + math.sqrt(0.8 * waist) - math.sqrt(mutual)
     seam = math.sqrt(_SHORT * count) - math.sqrt(short)
-    thin = (_NECK * max(neck / 2, 0.0) + _SEAM * seam) / noise.count
+    thin = (_NECK * max(neck / 2, 0.0) + _SEAM * seam) / noise.root
     gap = 0.0 if count else _GAP * noise.k
     # A longer region has more places in which chance can leave a valley.
     chance = math.log(max(lengths[0], lengths[1]) / noise.k) + _SHARE * math.log(noise.n / m)

@@ -58,15 +58,17 @@ def _may_widen(estimate: Estimate, radius: float) -> bool:
 
 
 def neighbour_radius(points: np.ndarray) -> float:
-    """The median distance from a site to its (ln n)²/2-th neighbour, or else the rounding step."""
+    """The median distance from a point to its (ln n)²/2-th neighbour, or else the rounding step."""
     from scipy.spatial import KDTree
 
-    sites = distinct(points)
-    n = len(sites.points)
-    if n == 1:
+    steps = rounding_steps(points)
+    step = np.nan_to_num(steps).max()
+    if not (step and steps.all()):  # ties that rounding did not make are copies, and count once
+        points = distinct(points).points
+    if (n := len(points)) == 1:
         return 1.0  # any radius gives one component
-    exponent = math.frexp(np.abs(sites.points).max())[1] - 480
-    scaled = np.ldexp(sites.points, -exponent)  # exact, and squared distances stay in range
+    exponent = math.frexp(np.abs(points).max())[1] - 480
+    scaled = np.ldexp(points, -exponent)  # exact, and squared distances stay in range
     queries = scaled
     if n > _QUERIES:
         # A choice by coordinates does not depend on the order of the rows.
@@ -74,6 +76,5 @@ def neighbour_radius(points: np.ndarray) -> float:
         queries = scaled[np.argsort((scaled - scaled.min(axis=0)) @ generic)[:: -(-n // _QUERIES)]]
     k = max(int(math.log(n) ** 2 / 2), 1)
     distances = KDTree(scaled, balanced_tree=False).query(queries, [k + 1], workers=-1)[0]
-    step = np.nan_to_num(rounding_steps(points)).max()
     # The margin keeps the radius off the distances of a lattice, where rounding would decide.
     return 1.001 * float(max(np.ldexp(np.median(distances), exponent), step))

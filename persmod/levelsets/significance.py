@@ -67,7 +67,24 @@ def significant_bars(sweep: Sweep) -> list[np.ndarray]:
     born, dies = sweep.ends[0].T
     rank = peaks[1][born] if isinstance(estimate, KernelRegression) else -born
     chosen[0][np.flatnonzero(dies < 0)[np.argmax(rank[dies < 0])]] = True
+    if len(chosen) > 1 and chosen[1].any():
+        chosen[1][chosen[1]] = ~_leaps_a_valley(sweep, sweep.ends[1][chosen[1]])
     return chosen
+
+
+def _leaps_a_valley(sweep: Sweep, loops: np.ndarray) -> np.ndarray:
+    """Which loops are born with an edge whose middle is in the lowest third of their bar.
+
+    Two such edges make a loop of the complex, between ridges that f keeps apart.
+    """
+    edges = sweep.model[0].vertices
+    edges = edges[np.isin(edges[:, 0], loops[:, 0])]
+    lowest = np.full(len(sweep.rows), math.inf)
+    np.fmin.at(
+        lowest, edges[:, 0], sweep.estimate(sweep.estimate.points[sweep.rows[edges]].mean(1))
+    )
+    births, deaths = sweep.levels_of(loops).T
+    return lowest[loops[:, 0]] < (births + 2 * deaths) / 3
 
 
 def _density_bands(sweep: Sweep, estimate: KernelDensity, half: float) -> Bands:

@@ -58,9 +58,12 @@ def rounding_steps(points: np.ndarray) -> np.ndarray:
 def redundancy(points: np.ndarray, sites: Sites | None = None) -> float:
     """The factor by which copied rows inflate a variance. Ties made by rounding are no copies."""
     sites = sites or distinct(points)
-    if len(sites.row) == len(points) or (rounding_steps(points) != 0).all():
+    if len(sites.row) == len(points):
         return 1.0
     copies = sites.totals()
+    if (steps := rounding_steps(points)).all():
+        # Among rounded values only copies of the whole sample can be told, and among few, none.
+        return 1.0 if np.isnan(steps).all() else float(np.gcd.reduce(copies))
     copies = np.minimum(copies, np.quantile(copies, 0.99, method="lower"))  # an atom is a feature
     return float(copies @ copies / copies.sum())
 

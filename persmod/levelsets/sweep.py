@@ -75,14 +75,17 @@ class Sweep:
             lasting = (ends[:, 1] < 0) | (self.levels[ends[:, 0]] > self.levels[ends[:, 1]])
             self.ends.append(ends[lasting])
 
-    def barcode(self, chosen: list[np.ndarray] | None = None) -> Barcode:
-        """The bars, or those `chosen` among the `ends` of each degree."""
+    def levels_of(self, ends: np.ndarray) -> np.ndarray:
+        """The levels of the vertices at the ends of some bars."""
         # A density's level set at 0 is the whole space, where only the eldest component lives on.
         closes = isinstance(self.estimate, KernelDensity) and self.min_level is None
-        levels = np.append(self.levels, 0 if closes else -math.inf)
+        return np.where(ends < 0, 0 if closes else -math.inf, self.levels[ends])
+
+    def barcode(self, chosen: list[np.ndarray] | None = None) -> Barcode:
+        """The bars, or those `chosen` among the `ends` of each degree."""
         bars = {self.max_degree: np.empty((0, 2))}
         for k, ends in enumerate(self.ends):
-            bars[k] = levels[ends]
+            bars[k] = self.levels_of(ends)
             if k == 0:
                 bars[k][ends[:, 0] == 0, 1] = -math.inf
             if chosen is not None:

@@ -79,3 +79,22 @@ def test_cautions_are_given_only_where_due():
     assert "different scales" in str(pm.estimate_homology(X * [1, 1000]))
     standardized = pm.estimate_homology(X * [1, 1000], standardize=True)
     assert (standardized.cautions, standardized.features) == ((), (1, 1))
+
+
+def test_edges_across_a_valley_make_no_loop():
+    x, y = np.indices((5, 5)).reshape(2, -1)
+    # Two ridges of a lattice, joined only by the level edges of length 2r.
+    X = np.repeat(np.c_[x, y], np.array([100, 201, 1, 199, 100])[x], axis=0)
+    est = pm.estimate_homology(X, radius=1.001)
+    assert est.barcode.lengths(1).max() > est.values.max() / 2
+    assert est.features[1] == 0
+
+
+def test_each_rounded_column_of_old_faithful_has_two_peaks(data):
+    table = pm.io.read_points(data / "clustering/real_faithful.csv")
+    assert [pm.estimate_homology(column).features for column in table.T] == [(2,), (2,)]
+
+
+def test_copies_of_a_rounded_sample_are_no_evidence():
+    X = samples.gaussian(500, seed=0).X.round(1)
+    assert pm.estimate_homology(np.repeat(X, 5, axis=0)).features == (1, 0)
