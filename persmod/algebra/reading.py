@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from persmod._memory import require_memory
 from persmod.algebra import residues
 from persmod.algebra.fields import GF, Column, Ring, Scalar, is_galois_field, require_same_ring
 from persmod.errors import InputError, InputTypeError
@@ -18,6 +19,7 @@ from persmod.errors import InputError, InputTypeError
 T = TypeVar("T")
 Labels = tuple[Any, ...] | None
 
+EMPTY_COLUMN = 72  # bytes
 _MANY = 100
 
 
@@ -141,6 +143,7 @@ def _read_column(values: Sequence[Any], ring: Ring, j: int) -> Column:
 def _read_sparse(table: Any, ring: Ring) -> tuple[list[Column], int]:
     if table.ndim != 2:
         raise InputError(f"a matrix must have rows and columns, not shape {table.shape}")
+    require_memory(EMPTY_COLUMN * table.shape[1], "this matrix", "use fewer columns")
     stored = table.tocoo()
     columns: list[Column] = [{} for _ in range(table.shape[1])]
     for i, j, value in zip(*(a.tolist() for a in (*stored.coords, stored.data)), strict=True):

@@ -22,6 +22,7 @@ from persmod.algebra.fields import (
     require_same_ring,
 )
 from persmod.algebra.reading import (
+    EMPTY_COLUMN,
     as_labels,
     as_list,
     as_position,
@@ -163,6 +164,7 @@ class SparseColumns(Storage):
         >>> pm.Matrix([[1, 2]]).T.tolist()
         [[1], [2]]
         """
+        require_memory(EMPTY_COLUMN * self.shape[0], "the transpose", "use fewer rows")
         rows: list[Column] = [{} for _ in range(self.shape[0])]
         for j, column in enumerate(self._columns):
             for i, entry in column.items():

@@ -16,6 +16,7 @@ import numpy as np
 from persmod._inputs import as_choice, as_count, as_floats, as_points, as_real
 from persmod._memory import require_memory
 from persmod.barcodes import Barcode
+from persmod.checking.sizes import as_sample_size
 from persmod.errors import InputError
 from persmod.filtrations import upper_star
 from persmod.levelsets.samples import Sample, Seed, _generator
@@ -70,7 +71,7 @@ class RadialModel:
         >>> pm.checking.RadialDensity([0, 1, 2], [0, 1, 0]).sample(100, seed=0)
         <Sample of 100 points in dimension 2, betti (1, 1)>
         """
-        n, rng, turns = as_count(n, "n", least=1), _generator(seed), _TURNS[self.dim]
+        n, rng, turns = as_sample_size(n), _generator(seed), _TURNS[self.dim]
         require_memory(100 * n * self.dim, f"a sample of {n:,} points", "ask for fewer")
         u = rng.random((1 if even else n, 1 + len(turns)))
         if even:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import math
 import reprlib
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass
 from importlib.util import find_spec
-from itertools import product
+from itertools import islice, product
 from random import Random
 from typing import Any
 
@@ -24,6 +24,7 @@ from persmod.checking.verdicts import FAILS, HOLDS, Verdict
 from persmod.errors import InputError, InputTypeError, TooLargeError
 
 _MOST_INSTANCES = 10**7
+_MOST_LISTED = 10**5  # from an iterator, which may be endless
 _RETRIES = 200  # draws in search of a smaller counterexample
 
 
@@ -138,7 +139,7 @@ class _Search:
         from hypothesis import strategies as st
         from hypothesis.errors import Flaky, NoSuchExample, Unsatisfiable
 
-        drawn = st.tuples(*(d if _is_strategy(d) else st.sampled_from(list(d)) for d in domains))
+        drawn = st.tuples(*(d if _is_strategy(d) else st.sampled_from(d) for d in domains))
         rng, start, size = Random(seed), self.tried + self.skipped, math.inf
 
         def refutes(arguments: tuple[Any, ...]) -> bool:
@@ -180,6 +181,26 @@ def _is_strategy(domain: Any) -> bool:
     return any(kind.__name__ == "SearchStrategy" for kind in type(domain).__mro__)
 
 
+def _as_domain(domain: Any) -> Any:
+    """A strategy, or the members of a finite collection or iterator as a sequence."""
+    if _is_strategy(domain):
+        return domain
+    if not isinstance(domain, Iterable):
+        raise InputTypeError(
+            f"a domain must be a strategy or a collection, not {reprlib.repr(domain)}"
+            + ": call it first" * callable(domain)
+        )
+    if not isinstance(domain, Collection):
+        domain = list(islice(domain, _MOST_LISTED + 1))
+        if len(domain) > _MOST_LISTED:
+            raise TooLargeError(
+                f"an iterator may give at most {_MOST_LISTED:,} instances: use itertools.islice"
+            )
+    if not len(domain):
+        raise InputError("a domain is empty, so there is nothing to try")
+    return domain if isinstance(domain, Sequence) else list(domain)
+
+
 def find_counterexample(
     claim: Callable[..., Any],
     *domains: Any,
@@ -194,10 +215,10 @@ def find_counterexample(
     The claim is refuted when it returns false, fails an assertion, or returns a verdict of
     "fails". Any other exception is raised, with a note of the instance.
 
-    :param domains: for each argument of the claim, a Hypothesis strategy or a finite collection.
-        Collections alone are searched exhaustively, in order. With no domain the argument is a
-        simplicial complex: all those on up to 5 vertices are tried, and then, if Hypothesis is
-        installed, those of `strategies.simplicial_complexes`, which have torsion.
+    :param domains: for each argument of the claim, a Hypothesis strategy, or a finite collection
+        or iterator. Without a strategy the search is exhaustive, in order. With no domain the
+        argument is a simplicial complex: all those on up to 5 vertices are tried, and then, if
+        Hypothesis is installed, those of `strategies.simplicial_complexes`, which have torsion.
     :param max_vertices: try all complexes on up to this many vertices, and nothing else.
     :param assuming: a function of the same arguments. Instances where it is false are skipped.
     :param max_examples: how many instances to draw from strategies.
@@ -214,14 +235,7 @@ def find_counterexample(
     if not callable(claim) or not (assuming is None or callable(assuming)):
         wrong = reprlib.repr(assuming if callable(claim) else claim)
         raise InputTypeError(f"claim and assuming must be functions, not {wrong}")
-    for domain in domains:
-        if not (_is_strategy(domain) or isinstance(domain, Collection)):
-            raise InputTypeError(
-                f"a domain must be a strategy or a collection, not {reprlib.repr(domain)}"
-                + ": call it first" * callable(domain)
-            )
-        if isinstance(domain, Collection) and not len(domain):
-            raise InputError("a domain is empty, so there is nothing to try")
+    domains = tuple(map(_as_domain, domains))
     if domains and max_vertices is not None:
         raise InputError("max_vertices chooses the domain: give either it or domains, not both")
     draws = as_count(max_examples, "max_examples", least=1), as_count(seed, "seed")

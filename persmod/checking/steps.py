@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from fractions import Fraction
 from itertools import groupby, pairwise
 from typing import Any
@@ -9,15 +10,17 @@ from typing import Any
 import numpy as np
 
 from persmod._display import number_text
-from persmod._inputs import as_count, as_exact, as_points
+from persmod._inputs import as_exact, as_points
 from persmod._memory import require_memory
 from persmod.algebra.reading import as_list
+from persmod.checking.sizes import as_sample_size
 from persmod.errors import InputError
 from persmod.levelsets.samples import Sample, Seed, _generator
 
 Interval = tuple[Fraction, Fraction]
 
 
+@dataclass(frozen=True, init=False, repr=False)
 class StepDensity:
     """The density on [0, 1] that is in proportion to `heights` between consecutive `breaks`.
 
@@ -29,18 +32,21 @@ class StepDensity:
     <StepDensity 1.5 on [0, 0.25], 0.5 on [0.25, 0.75], 1.5 on [0.75, 1]>
     """
 
+    heights: tuple[Fraction, ...]
+    breaks: tuple[Fraction, ...]
+
     def __init__(self, heights: Any, *, breaks: Any = None) -> None:
         given = [as_exact(h, "a height") for h in as_list(heights, "heights")]
         if not any(given) or min(given) < 0:
             raise InputError(f"a density is at least 0 and somewhere positive, unlike {heights}")
         even = [Fraction(i, len(given)) for i in range(len(given) + 1)]
         ends = even if breaks is None else as_list(breaks, "breaks")
-        self.breaks = tuple(as_exact(x, "a break") for x in ends)
+        vars(self).update(breaks=tuple(as_exact(x, "a break") for x in ends))
         widths = [b - a for a, b in pairwise(self.breaks)]
         if len(widths) != len(given) or min(widths) <= 0 or (self.breaks[0], sum(widths)) != (0, 1):
             raise InputError(f"breaks must be {len(even)} numbers that rise from 0 to 1: {breaks}")
         mass = sum(h * width for h, width in zip(given, widths, strict=True))
-        self.heights = tuple(h / mass for h in given)
+        vars(self).update(heights=tuple(h / mass for h in given))
 
     @property
     def _steps(self) -> list[tuple[Fraction, Interval]]:
@@ -91,7 +97,7 @@ class StepDensity:
         >>> pm.checking.StepDensity([3, 1, 3]).sample(100, seed=0)
         <Sample of 100 points in dimension 1, betti (2,)>
         """
-        n = as_count(n, "n", least=1)
+        n = as_sample_size(n)
         require_memory(40 * n, f"a sample of {n:,} points", "ask for fewer")
         below = np.array([self.probability(0, x) for x in self.breaks], float)
         X = np.interp(_generator(seed).random((n, 1)), below, np.array(self.breaks, float))

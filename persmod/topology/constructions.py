@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 import reprlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import cached_property
 from itertools import combinations, permutations
 from numbers import Real
 from typing import Any, Self
@@ -119,21 +118,10 @@ class Constructions(Faces):
         kept = {self._own([vertex])[0] for vertex in as_tuple(vertices, "vertices must be a list")}
         return type(self)(kept.intersection(simplex) for simplex in self._given)
 
-    @cached_property
-    def _around(self) -> dict[Any, list[Simplex]]:
-        """The given simplices at each vertex."""
-        around: dict[Any, list[Simplex]] = {vertex: [] for vertex in self.vertices}
-        for simplex in self._given:
-            for vertex in simplex:
-                around[vertex].append(simplex)
-        return around
-
-    def _star(self, simplex: Any) -> tuple[set[Any], Iterable[Simplex]]:
-        """The vertices of a simplex or of a lone label, and the given simplices that have them."""
+    def _centre(self, simplex: Any) -> Simplex:
+        """A simplex of the complex, or the vertex with a lone label."""
         is_label = isinstance(simplex, str) or not isinstance(simplex, Iterable)
-        centre = set(self._own([simplex] if is_label else simplex))
-        near = min(map(self._around.__getitem__, centre), key=len, default=self._given)
-        return centre, filter(centre.issubset, near)
+        return self._own([simplex] if is_label else simplex)
 
     def star(self, simplex: Any) -> Self:
         """The closed star: the closure of the simplices that contain `simplex`.
@@ -144,7 +132,7 @@ class Constructions(Faces):
         >>> pm.SimplicialComplex([(0, 1, 2), (2, 3)]).star([3])
         SimplicialComplex([(2, 3)])
         """
-        return type(self)(self._star(simplex)[1])
+        return type(self)(self._holding(self._centre(simplex)))
 
     def link(self, simplex: Any) -> Self:
         """The simplices of the star of `simplex` that do not meet it.
@@ -153,8 +141,8 @@ class Constructions(Faces):
         >>> pm.spaces.sphere(2).link([0])
         SimplicialComplex([(1, 2), (1, 3), (2, 3)])
         """
-        centre, star = self._star(simplex)
-        return type(self)(set(s) - centre for s in star)
+        centre = self._centre(simplex)
+        return type(self)(set(s).difference(centre) for s in self._holding(centre))
 
     def union(self, other: Faces) -> Self:
         """The simplices of either complex. Also written `K | L`.

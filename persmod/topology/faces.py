@@ -7,7 +7,7 @@ from array import array
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property, reduce
-from itertools import chain, combinations, pairwise
+from itertools import chain, combinations, filterfalse, pairwise
 from operator import iadd
 from typing import TYPE_CHECKING, Any, Self
 
@@ -25,6 +25,7 @@ Simplex = tuple[Any, ...]
 
 # Plain Python answers within milliseconds while the given simplices have this many subsets.
 SMALL = 5_000
+_HIGH = 16  # past this dimension, searching the given simplices beats listing their faces
 _FACETS_SHOWN = 100
 _BYTES_PER_TUPLE = 150
 
@@ -169,6 +170,8 @@ class Faces:
         ((0, 1, 2), (2, 3))
         """
         given = set(self._given)
+        if self.dim > _HIGH:
+            return tuple(sorted(s for s in given if set(self._holding(s)) == {s}))
         for size in set(map(len, given)) - {self.dim + 1}:
             for simplex in self.simplices(size):
                 given.difference_update(combinations(simplex, size))
@@ -198,8 +201,7 @@ class Faces:
 
     def _outside(self, other: Faces) -> Simplex | None:
         """A simplex that `other` lacks, if there is one."""
-        positions = other._positions
-        return next((simplex for simplex in self._given if simplex not in positions), None)
+        return next(filterfalse(other._has, self._given), None)
 
     @cached_property
     def _given(self) -> tuple[Simplex, ...]:
@@ -207,6 +209,26 @@ class Faces:
         labels = tuple(map(self._vertices.__getitem__, self._corners.tolist()))
         ends = pairwise([0, *self._sizes.cumsum().tolist()])
         return tuple(labels[start:stop] for start, stop in ends if start < stop)
+
+    @cached_property
+    def _around(self) -> dict[Any, list[Simplex]]:
+        """The given simplices at each vertex."""
+        around: dict[Any, list[Simplex]] = {vertex: [] for vertex in self.vertices}
+        for simplex in self._given:
+            for vertex in simplex:
+                around[vertex].append(simplex)
+        return around
+
+    def _holding(self, vertices: Simplex) -> Iterator[Simplex]:
+        """The given simplices that have all these vertices."""
+        near = min((self._around.get(v, ()) for v in vertices), key=len, default=self._given)
+        return filter(set(vertices).issubset, near)
+
+    def _has(self, simplex: Simplex) -> bool:
+        """Whether a sorted tuple is a simplex."""
+        if self.dim <= _HIGH:
+            return simplex in self._positions
+        return 0 < len(set(simplex)) == len(simplex) and any(self._holding(simplex))
 
     @cached_property
     def _is_small(self) -> bool:
@@ -257,7 +279,7 @@ class Faces:
 
     def __contains__(self, simplex: Any) -> bool:
         try:
-            return tuple(sorted(as_vertices(simplex))) in self._positions
+            return self._has(tuple(sorted(as_vertices(simplex))))
         except TypeError:
             return False
 

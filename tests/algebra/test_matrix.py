@@ -143,3 +143,10 @@ def test_powers():
     assert A**-3 @ A**3 == A**0 == pm.Matrix.identity(2, pm.ZZ)
     with pytest.raises(pm.InputTypeError, match="exponent"):
         A**0.5
+
+
+def test_too_many_columns_are_refused_even_if_empty():
+    with pytest.raises(pm.TooLargeError):
+        list(pm.Matrix.zero(10**12, 1))
+    with pytest.raises(pm.TooLargeError):
+        pm.Matrix(scipy.sparse.coo_array((1, 10**12)))

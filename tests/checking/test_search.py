@@ -1,7 +1,7 @@
 import subprocess
 import sys
 from collections import Counter
-from itertools import count
+from itertools import combinations, count
 
 import numpy as np
 import pytest
@@ -132,3 +132,10 @@ assert pm.find_counterexample(lambda K: True).exhaustive
 pm.simulate(lambda n, rng: True, 5, trials=1, bound=pm.bounds.histogram(eps=1, delta=1, dim=1))
 """
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_an_iterator_is_a_domain_unless_it_is_endless():
+    found = pm.find_counterexample(lambda pair: sum(pair) < 4, combinations(range(4), 2))
+    assert (found.example, found.exhaustive) == ((1, 3), True)
+    with pytest.raises(pm.TooLargeError, match="islice"):
+        pm.find_counterexample(lambda n: True, count())

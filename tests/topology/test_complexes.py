@@ -167,3 +167,10 @@ def test_a_lone_label_is_a_vertex(labels):
     K = pm.SimplicialComplex([labels])
     assert K.link(labels[0]) == pm.SimplicialComplex([labels[1:]])
     assert K.star(labels[0]) == K.link([]) == K
+
+
+def test_a_simplex_with_too_many_faces_to_list_still_has_its_facets_and_links():
+    K = pm.SimplicialComplex([range(40), (0, 50), (3, 4), (0, 50)])
+    assert K.facets == (tuple(range(40)), (0, 50)) and "(0, 50)" in repr(K)
+    assert [s in K for s in [(7, 2), (1, 50), (2, 2), (), (60,)]] == [True] + [False] * 4
+    assert K.link(50) == pm.SimplicialComplex([(0,)]) <= K

@@ -16,7 +16,7 @@ import numpy as np
 
 from persmod._display import number_text
 from persmod._inputs import as_exact, as_points
-from persmod.algebra import LinearMap, Matrix
+from persmod.algebra import LinearMap
 from persmod.algebra.reading import as_instance
 from persmod.barcodes import Barcode, bottleneck
 from persmod.checking.radial import RadialDensity, RadialModel
@@ -38,10 +38,7 @@ def image_lemma(g12: Any, g23: Any, g34: Any, g45: Any) -> Verdict:
       rank G2 → G4: 1
       rank G1 → G5: 1
     """
-    maps = [
-        g if isinstance(g, LinearMap) else LinearMap(g if isinstance(g, Matrix) else Matrix(g))
-        for g in (g12, g23, g34, g45)
-    ]
+    maps = [g if isinstance(g, LinearMap) else LinearMap(g) for g in (g12, g23, g34, g45)]
 
     def composite(i: int, j: int) -> LinearMap:
         return reduce(lambda first, then: then @ first, maps[i - 1 : j - 1])

@@ -6,7 +6,6 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import product
 from typing import Any
 
 from persmod._display import number_text
@@ -144,10 +143,14 @@ def _rank_obstruction(
     last = max((sign * t for t in (*M.values, *N.values)), default=0)
     for name, P, Q in (("M", M, N), ("N", N, M)):
         stops = [*(t - sign * step for t in P.values), sign * (last + 2 * eps)]
-        for s, t in product(P.values, stops):
-            if sign * (t - s) >= 2 * eps:
-                through = Q.structure_map(s + sign * eps, t - sign * eps).rank()
-                if (rank := P.structure_map(s, t).rank()) > through:
+        for s, dim in zip(P.values, P.dims, strict=True):
+            through = 0  # which can only grow as the span shortens
+            for t in reversed(stops):
+                if sign * (t - s) < 2 * eps or through >= dim:
+                    break
+                if (rank := P.rank(s, t)) > through:
+                    through = Q.rank(s + sign * eps, t - sign * eps)
+                if rank > through:
                     span = f"from {number_text(s)} to {number_text(t)}"
                     return f"{name} has rank {rank} {span}, and the other only {through} within"
     return None
