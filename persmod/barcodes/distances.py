@@ -116,10 +116,10 @@ def _degrees(A: Barcode, B: Barcode, degree: int | None) -> list[int]:
     degrees = present if degree is None else [as_count(degree, "degree")]
     for name, barcode in (("first", A), ("second", B)):
         for k in degrees:
-            if barcode.scale and k > barcode.max_degree and k in present:
+            if barcode.scale and k > barcode.max_degree:
                 raise InputError(
-                    f"the {name} barcode was computed up to degree {barcode.max_degree}, and the "
-                    f"other has bars in degree {k}: choose a degree, or raise its max_degree"
+                    f"the {name} barcode was computed up to degree {barcode.max_degree}, and "
+                    f"says nothing of degree {k}: choose a lower degree, or raise its max_degree"
                 )
     return degrees
 

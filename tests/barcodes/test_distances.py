@@ -201,3 +201,9 @@ def test_exact_bottleneck_of_a_shifted_diagram_needs_no_table(n, monkeypatch):
         costs, halves = abs(x[:, None] - y).max(axis=2), (np.diff(z)[:, 0] / 2 for z in (x, y))
         expected = covers.tightest_in_table(costs, *halves)[0]
         assert pm.bottleneck(a, a + shift, exact=True) == expected
+
+
+def test_no_distance_is_reported_in_a_degree_that_was_not_computed():
+    B = pm.rips([0, 1]).barcode()
+    with pytest.raises(pm.InputError, match="says nothing of degree 2"):
+        pm.bottleneck(B, B, degree=2)
