@@ -57,12 +57,28 @@ class Table:
 
     @property
     def rows(self) -> tuple[Row, ...]:
-        """The rows of data, as text."""
+        r"""The rows of data, as text.
+
+        >>> import pathlib, tempfile
+        >>> import persmod as pm
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     _ = (path := pathlib.Path(folder, "a.csv")).write_text("x,y\n1,2")
+        ...     pm.io.read_table(path).rows
+        (('1', '2'),)
+        """
         return tuple(self._body.rows)
 
     @property
     def names(self) -> tuple[str, ...]:
-        """The name of each column. One that has none is called "column 1" and so on."""
+        r"""The name of each column. One that has none is called "column 1" and so on.
+
+        >>> import pathlib, tempfile
+        >>> import persmod as pm
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     _ = (path := pathlib.Path(folder, "a.csv")).write_text("1 2\n3 4")
+        ...     pm.io.read_table(path).names
+        ('column 1', 'column 2')
+        """
         header = self.header or [""] * len(self._body.rows[0])
         return tuple(name.strip() or f"column {k + 1}" for k, name in enumerate(header))
 
@@ -92,11 +108,27 @@ class Table:
         )
 
     def name(self, column: Column) -> str:
-        """The name of a column as the file spells it."""
+        r"""The name of a column as the file spells it.
+
+        >>> import pathlib, tempfile
+        >>> import persmod as pm
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     _ = (path := pathlib.Path(folder, "a.csv")).write_text("X,Y\n1,2")
+        ...     pm.io.read_table(path).name("y")
+        'Y'
+        """
         return self.names[self._position(column)]
 
     def numbers(self, column: Column) -> np.ndarray:
-        """One column as finite numbers. An error names the line and the value."""
+        r"""One column as finite numbers. An error names the line and the value.
+
+        >>> import pathlib, tempfile
+        >>> import persmod as pm
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     _ = (path := pathlib.Path(folder, "a.csv")).write_text("x,y\n1,2\n3,4")
+        ...     pm.io.read_table(path).numbers(2)
+        array([2., 4.])
+        """
         k, body = self._position(column), self._body
         where = f"column {self.names[k]!r}" if self.header else self.names[k]
         return body.floats(
@@ -118,10 +150,17 @@ class Table:
         return None
 
     def coordinates(self, *, exclude: Iterable[Column] = ()) -> tuple[int, ...]:
-        """The numbers of the columns that hold measurements, apart from those in `exclude`.
+        r"""The numbers of the columns that hold measurements, apart from those in `exclude`.
 
         Columns of text, dates, identifiers or labels, and empty ones, are left out with a
         `ReadingNote` warning. A column that is mostly numbers is never left out.
+
+        >>> import pathlib, tempfile
+        >>> import persmod as pm
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     _ = (path := pathlib.Path(folder, "a.csv")).write_text("x,y,z\n1,2,3")
+        ...     pm.io.read_table(path).coordinates(exclude=["y"])
+        (1, 3)
         """
         excluded = set(map(self._position, exclude))
         reasons = {k: self._reason_to_skip(k) for k in range(len(self.names)) if k not in excluded}
@@ -137,14 +176,31 @@ class Table:
         return chosen
 
     def points(self, columns: Sequence[Column] | None = None) -> np.ndarray:
-        """An array with a row for each row of the table: `columns`, or else the `coordinates`."""
+        r"""An array with a row for each row of the table: `columns`, or else the `coordinates`.
+
+        >>> import pathlib, tempfile
+        >>> import persmod as pm
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     _ = (path := pathlib.Path(folder, "a.csv")).write_text("x,y\n1,2")
+        ...     pm.io.read_table(path).points(["y", "x"])
+        array([[2., 1.]])
+        """
         chosen = [columns] if isinstance(columns, str | int) else columns or self.coordinates()
         if len(set(map(self._position, chosen))) < len(chosen):
             raise InputError(f"a column is chosen twice among {', '.join(map(str, chosen))}")
         return np.column_stack([self.numbers(column) for column in chosen])
 
     def write(self, path: FilePath, added: Mapping[str, Iterable[Any]]) -> None:
-        """Write the table with the columns `added` on its right. A taken name gains a number."""
+        r"""Write the table with the columns `added` on its right. A taken name gains a number.
+
+        >>> import pathlib, tempfile
+        >>> import persmod as pm
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     _ = (path := pathlib.Path(folder, "a.csv")).write_text("x,y\n1,2")
+        ...     pm.io.read_table(path).write(path, {"x": [3]})
+        ...     path.read_text()
+        'x,y,x_2\n1,2,3\n'
+        """
         columns = [list(column) for column in added.values()]
         if any(len(column) != len(self) for column in columns):
             raise InputError(f"each added column must have {len(self)} values, one for each row")
