@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from persmod._inputs import as_exact, as_real
+from persmod._inputs import as_real
+from persmod.barcodes.intervals import End, as_end
 from persmod.errors import InputError
 
 
@@ -44,6 +45,10 @@ class Course:
         """`value`, or the threshold if that comes first."""
         return self._sign * min(self._sign * value, self._sign * self._end)
 
+    def _meaning(self, value: float) -> End:
+        """The number that a float value stands for."""
+        return self._exact.get(value) or as_end(value)
+
     def _as_level(self, t: Any) -> float:
         """The last float value that has been reached at `t`."""
         level = as_real(t, "t", finite=False)
@@ -52,10 +57,8 @@ class Course:
                 f"the filtration is cut off at {self.threshold}, so nothing is known at {t}: "
                 "build it again with a threshold past that"
             )
-        if math.isfinite(level):
-            stands_for = self._exact.get(level) or as_exact(level, "t")
-            if self._sign * as_exact(t, "t") < self._sign * stands_for:
-                return math.nextafter(level, -self._sign * math.inf)
+        if self._sign * as_end(t, "t") < self._sign * self._meaning(level):
+            return math.nextafter(level, -self._sign * math.inf)
         return level
 
     def _resolved(self, bars: np.ndarray) -> np.ndarray:

@@ -13,7 +13,7 @@ from persmod.algebra.fields import Field, as_field
 from persmod.algebra.reading import as_instance
 from persmod.barcodes.barcode import Barcode
 from persmod.errors import InputError
-from persmod.filtrations.cells import is_small
+from persmod.filtrations.cells import Cells, is_small
 from persmod.filtrations.contract import GF2, FilteredComplex
 from persmod.filtrations.faces import faces_of
 from persmod.filtrations.ordered import OrderedComplex
@@ -133,14 +133,30 @@ class FiltrationInclusion:
         )
 
 
+def unmoved(vertex: Any) -> Any:
+    return vertex
+
+
+def vertex_numbers(
+    F: FilteredComplex,
+    ours: Cells,
+    G: FilteredComplex,
+    theirs: Cells,
+    vertex_map: Callable[[Any], Any] = unmoved,
+) -> np.ndarray:
+    """For the numbers of some vertices of F, those of their images among some of G, or -1."""
+    own, others = ours.rows[:, 0], theirs.rows[:, 0]
+    number = dict(zip(G._labels(others), others.tolist(), strict=True))
+    image = np.empty(own.max(initial=0) + 1, np.int32)
+    image[own] = [number.get(vertex_map(label), -1) for label in F._labels(own)]
+    return image
+
+
 def _lay_out(F: FilteredComplex, G: FilteredComplex, degree: int, until: float) -> Subcomplex:
     """Find each simplex of F in G, where it must have entered no later."""
     sign, layers = F._sign, F._skeleton(degree + 1, until)
     whole = OrderedComplex.of_simplices(G._skeleton(degree + 1, until), degree, sign)
-    ours, theirs = layers[0].rows[:, 0], whole.cells[0].rows[:, 0]
-    number = dict(zip(G._labels(theirs), theirs.tolist(), strict=True))
-    vertex = np.empty(ours.max(initial=0) + 1, np.int32)
-    vertex[ours] = [number.get(label, -1) for label in F._labels(ours)]
+    vertex = vertex_numbers(F, layers[0], G, whole.cells[0])
     places, entries = ([np.empty(0, kind)] * len(whole.cells) for kind in (np.int32, float))
     for k, layer in enumerate(layers):
         own, known = layer.take(np.argsort(sign * layer.values)), whole.layer(k)

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from persmod._inputs import as_exact
 from persmod._progress import meter
 from persmod.algebra.echelon import Echelon
 from persmod.algebra.fields import Column, Field, as_field
@@ -18,6 +17,7 @@ from persmod.errors import InputError
 from persmod.filtrations.contract import GF2, Cell, FilteredComplex
 from persmod.filtrations.exact_columns import boundary_columns
 from persmod.filtrations.faces import faces_of
+from persmod.filtrations.inclusions import unmoved, vertex_numbers
 from persmod.filtrations.ordered import OrderedComplex
 from persmod.filtrations.rips_complex import RipsFiltration
 from persmod.modules.bar_morphisms import BarMorphism
@@ -26,10 +26,6 @@ from persmod.modules.morphisms import ModuleMorphism
 from persmod.modules.timeline import Exact
 from persmod.topology.chains import Chain, orientation
 from persmod.topology.constructions import VertexMap, vertex_images
-
-
-def _unmoved(vertex: Any) -> Any:
-    return vertex
 
 
 class _Classes:
@@ -56,7 +52,7 @@ class _Classes:
         shortest_first = born[np.argsort(np.abs(bars[:, 1] - bars[:, 0]))].tolist()
         self.rows = {self._basis.pivots[i]: row for row, i in enumerate(shortest_first)}
 
-    def of(self, cycle: Chain, vertex_map: Callable[[Any], Any] = _unmoved) -> Column:
+    def of(self, cycle: Chain, vertex_map: Callable[[Any], Any] = unmoved) -> Column:
         field, column = self._field, {}  # type: Field, Column
         for simplex, c in cycle.terms.items():
             image = tuple(map(vertex_map, simplex))
@@ -84,7 +80,7 @@ class PersistentHomology:
         M: PersistenceModule,
         N: PersistenceModule,
         reach: Callable[[float], float],
-        vertex_map: Callable[[Any], Any] = _unmoved,
+        vertex_map: Callable[[Any], Any] = unmoved,
     ) -> ModuleMorphism:
         """The morphism that carries cycles into `other`, where one born at t is in by `reach(t)`.
 
@@ -125,26 +121,19 @@ class Lag(NamedTuple):
     entry: float
 
 
-def _exact(F: FilteredComplex, value: float) -> Exact:
-    return F._exact.get(value) or (value if math.isinf(value) else as_exact(value, "a value"))
-
-
 def worst_lag(
     F: FilteredComplex,
     G: FilteredComplex,
     degree: int,
     until: float,
     missing: float,
-    vertex_map: Callable[[Any], Any] = _unmoved,
+    vertex_map: Callable[[Any], Any] = unmoved,
 ) -> Lag:
     """The simplex of F whose image is latest in G. One not in by `until` enters at `missing`."""
     # A simplex is in a Rips complex as soon as its edges are.
     dimension, sign = 1 if isinstance(G, RipsFiltration) else degree + 1, F._sign
     ours, theirs = (H._skeleton(dimension, until) for H in (F, G))
-    own, others = ours[0].rows[:, 0], theirs[0].rows[:, 0]
-    number = dict(zip(G._labels(others), others.tolist(), strict=True))
-    image = np.empty(own.max(initial=0) + 1, np.int32)
-    image[own] = [number.get(vertex_map(label), -1) for label in F._labels(own)]
+    image = vertex_numbers(F, ours[0], G, theirs[0], vertex_map)
     worst = Lag(0, (), 0, 0)
     for k, layer in enumerate(ours):
         rows = np.sort(image[layer.rows], axis=1)
@@ -160,7 +149,7 @@ def worst_lag(
         near = np.flatnonzero(near & ((lags != 0) | bool(F._exact or G._exact)))
         distinct = np.unique(np.column_stack([values, entries])[near], axis=0, return_index=True)
         for (value, entry), i in zip(distinct[0].tolist(), near[distinct[1]], strict=True):
-            if (amount := sign * (_exact(G, entry) - _exact(F, value))) > worst.amount:
+            if (amount := sign * (G._meaning(entry) - F._meaning(value))) > worst.amount:
                 worst = Lag(amount, F._simplices(layer.rows[[kept[i]]])[0], value, entry)
     return worst
 
@@ -185,7 +174,7 @@ def induced_morphism(
     ([[2]], [[3.0, 6.0]])
     """
     ours, theirs = homologies(source, target, degree, field)
-    move = _unmoved
+    move = unmoved
     if vertex_map is not None:
         vertices = source._labels(source._skeleton(0, source._end)[0].rows[:, 0])
         move = vertex_images(tuple(vertices), vertex_map).__getitem__  # type: ignore[assignment]
