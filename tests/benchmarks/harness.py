@@ -12,6 +12,8 @@ from typing import Any
 
 import cloudpickle
 
+_START_UP_SECONDS = 7  # for imports, and for the repeats of a short run
+
 
 @dataclass(frozen=True)
 class Case:
@@ -81,14 +83,20 @@ def compare(case, patience):
     ours = measure(case.ours, argument, small, patience)
     if ours is None:
         raise SystemExit(f"{case.name}: persmod gave no answer")
-    peers = {name: measure(peer, argument, small, patience) for name, peer in case.peers.items()}
+    peers = {}
+    for name, peer in case.peers.items():
+        peers[name] = run = measure(peer, argument, small, patience)
+        if run:  # only the fastest peer counts, so the next needs no longer than this one
+            patience = min(
+                patience, _START_UP_SECONDS + (2 if small is None else 1) * 1.2 * run.seconds
+            )
     finished = {name: peer for name, peer in peers.items() if peer}
     for name, peer in finished.items():
         if case.agree and not case.agree(ours.answer, peer.answer):
             raise SystemExit(f"{case.name}: the answers of persmod and {name} differ")
     ratio = min((peer.seconds for peer in finished.values()), default=math.nan) / ours.seconds
     cells = [
-        f"{name} {run.seconds:.3g} s, {run.megabytes:.0f} MB" if run else f"{name} no answer"
+        f"{name} {run.seconds:.3g} s, {run.megabytes:.0f} MB" if run else f"{name} stopped"
         for name, run in {"persmod": ours, **peers}.items()
     ]
     print(f"{case.name:<34} {ratio:>7.3g}x   {'; '.join(cells)}", flush=True)
