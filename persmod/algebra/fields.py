@@ -10,13 +10,13 @@ from functools import cache, cached_property
 from typing import Any
 
 from persmod._inputs import as_count
+from persmod.algebra import polynomials
 from persmod.algebra.rings import QQ, ZZ, Column, Field, Ring, Scalar, as_rational
 from persmod.errors import InputError, InputTypeError
 
 __all__ = ["GF", "QQ", "ZZ", "Column", "Field", "Ring", "Scalar", "as_field", "as_ring"]
 
 _TRIAL_DIVISION_LIMIT = 2**32
-_TABLE_LIMIT = 2**16
 
 
 @dataclass(frozen=True, repr=False)
@@ -81,29 +81,28 @@ class _ExtensionField(_PrimeField):
         return (a + b) % p + (p * self.add(a // p, b // p) if a >= p or b >= p else 0)
 
     def multiply(self, a: Scalar, b: Scalar) -> Scalar:
-        return self._times_power(a, b, 1)
+        p = self.characteristic
+        return a * b % p if a < p and b < p else polynomials.product(a, b, p, self._polynomial)
 
     def _divide(self, a: Scalar, b: Scalar) -> Scalar:
-        return self._times_power(a, b, -1)
+        p = self.characteristic
+        inverse = pow(b, -1, p) if b < p else polynomials.inverse(b, p, self._polynomial)
+        return self.multiply(a, inverse)
 
     add_multiple = Ring.add_multiple
 
-    def _times_power(self, a: int, b: int, exponent: int) -> int:
-        p = self.characteristic
-        if (a < p and b < p) or not (a and b):
-            return a * pow(b, exponent, p) % p if a else 0
-        if self.order > _TABLE_LIMIT:
-            elements = galois_field(self)
-            return int(elements(a) * elements(b) ** exponent)
-        powers, logarithms = self._tables
-        return powers[(logarithms[a] + exponent * logarithms[b]) % len(powers)]
-
     @cached_property
-    def _tables(self) -> tuple[list[int], dict[int, int]]:
-        import numpy as np
+    def _polynomial(self) -> int:
+        """The modulus. Only this comes from galois, whose fields can take a minute to set up."""
+        import galois
 
-        powers = (galois_field(self).primitive_element ** np.arange(self.order - 1)).tolist()
-        return powers, {element: n for n, element in enumerate(powers)}
+        p = self.characteristic
+        try:
+            return self.modulus or int(galois.conway_poly(p, round(math.log(self.order, p))))
+        except LookupError:
+            raise InputError(
+                f"no Conway polynomial is known for {self}: pass GF a galois field of that order"
+            ) from None
 
     def __repr__(self) -> str:
         return f"GF({self.order}{f', modulus {self.modulus}' if self.modulus else ''})"
@@ -116,12 +115,9 @@ def galois_field(ring: Ring) -> Any:
         raise InputError(f"galois has only finite fields, and {ring} is not one")
     import galois
 
-    try:
-        return galois.GF(ring.order, irreducible_poly=getattr(ring, "modulus", None))
-    except LookupError:
-        raise InputError(
-            f"no Conway polynomial is known for {ring}: pass GF a galois field of that order"
-        ) from None
+    if isinstance(ring, _ExtensionField) and ring._polynomial == ring.modulus:
+        return galois.GF(ring.order, irreducible_poly=ring.modulus)
+    return galois.GF(ring.order)
 
 
 @cache

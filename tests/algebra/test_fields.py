@@ -71,3 +71,11 @@ def test_small_examples_load_no_heavy_library():
         "print({'sympy', 'galois', 'numba', 'scipy'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_a_large_field_multiplies_as_galois_does():
+    a = galois.GF(2**17).Random((5, 5), seed=1)
+    a[0] = 0
+    A = pm.Matrix(a)
+    assert (A @ A).tolist() == (a[:, :, None] * a).sum(axis=1).tolist()
+    assert A.kernel().dim == 1 and A @ A.kernel().basis == 0
