@@ -7,7 +7,7 @@ import math
 import numpy as np
 
 from persmod.clustering.landscapes import MOST_NEIGHBOURS
-from persmod.levelsets.sites import distinct, rounding_steps
+from persmod.levelsets.sites import are_rounded, distinct, rounding_steps
 
 TIE = 1e-9  # of the spread: far above the error of floats, and far below any structure
 _FARTHEST = 1e100  # in spreads, so that squared distances stay in range
@@ -27,7 +27,11 @@ class Coordinates:
         order = _lexicographic(sites.points)
         steps, places = rounding_steps(X), sites.points.take(order, axis=0)
         counts = sites.totals()[order]
-        copies = _copies(counts, rounded=bool((steps != 0).all()))
+        # Many columns of two or three values make a lattice too, whose distances nearly all tie.
+        half_ranges = np.ptp(places[:, np.isnan(steps)] / 2, axis=0)
+        if np.count_nonzero(half_ranges) > _FEW_COLUMNS:
+            steps[np.isnan(steps)] = half_ranges
+        copies = _copies(counts, are_rounded(steps))
         first, position = np.cumsum(copies) - copies, np.empty_like(order)
         position[order] = np.arange(len(order))
         self.n_places, self.of_row = len(order), first[position[sites.of_row]].astype(np.int32)

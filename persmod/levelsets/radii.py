@@ -11,7 +11,7 @@ from persmod.algebra.fields import GF
 from persmod.levelsets.grids import Neighbourhoods
 from persmod.levelsets.kernel_estimates import Estimate
 from persmod.levelsets.significance import significant_bars
-from persmod.levelsets.sites import distinct, rounding_steps
+from persmod.levelsets.sites import are_rounded, distinct, rounding_steps
 from persmod.levelsets.sweep import Sweep
 
 _QUERIES = 2000  # enough for a median to within about 1%
@@ -61,9 +61,7 @@ def neighbour_radius(points: np.ndarray) -> float:
     """The median distance from a point to its (ln n)²/2-th neighbour, or else the rounding step."""
     from scipy.spatial import KDTree
 
-    steps = rounding_steps(points)
-    step = np.nan_to_num(steps).max()
-    if not (step and steps.all()):  # ties that rounding did not make are copies, and count once
+    if not are_rounded(steps := rounding_steps(points)):
         points = distinct(points).points
     if (n := len(points)) == 1:
         return 1.0  # any radius gives one component
@@ -76,5 +74,6 @@ def neighbour_radius(points: np.ndarray) -> float:
         queries = scaled[np.argsort((scaled - scaled.min(axis=0)) @ generic)[:: -(-n // _QUERIES)]]
     k = max(int(math.log(n) ** 2 / 2), 1)
     distances = KDTree(scaled, balanced_tree=False).query(queries, [k + 1], workers=-1)[0]
+    step = np.nan_to_num(steps).max()
     # The margin keeps the radius off the distances of a lattice, where rounding would decide.
     return 1.001 * float(max(np.ldexp(np.median(distances), exponent), step))

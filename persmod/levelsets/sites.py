@@ -51,8 +51,15 @@ def rounding_steps(points: np.ndarray) -> np.ndarray:
         elif len(gaps) + 1 < len(column):
             # Between unrounded values, the median gap is six times the lowest decile.
             decile, median = np.quantile(gaps, [0.1, 0.5])
-            steps[axis] = median if median < 2.5 * decile else 0
+            # A few gaps can be that alike by chance, so then the least must also recur.
+            recurs = len(gaps) >= 30 or np.count_nonzero(gaps < 1.02 * gaps.min()) > 1
+            steps[axis] = median if median < 2.5 * decile and recurs else 0
     return steps
+
+
+def are_rounded(steps: np.ndarray) -> bool:
+    """Whether rounding to these steps explains tied rows, which else are copies or atoms."""
+    return bool(steps.all() and not np.isnan(steps).all())
 
 
 def redundancy(points: np.ndarray, sites: Sites | None = None) -> float:
@@ -63,7 +70,7 @@ def redundancy(points: np.ndarray, sites: Sites | None = None) -> float:
     copies = sites.totals()
     if (steps := rounding_steps(points)).all():
         # Among rounded values only copies of the whole sample can be told, and among few, none.
-        return 1.0 if np.isnan(steps).all() else float(np.gcd.reduce(copies))
+        return float(np.gcd.reduce(copies)) if are_rounded(steps) else 1.0
     copies = np.minimum(copies, np.quantile(copies, 0.99, method="lower"))  # an atom is a feature
     return float(copies @ copies / copies.sum())
 

@@ -175,3 +175,16 @@ def test_predict_and_data_frames():
 def test_bad_input_is_named(X, n_clusters, message):
     with pytest.raises(pm.PersmodError, match=message):
         fit(X, n_clusters)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_noisy_binary_patterns_are_not_split_at_their_ties(seed):
+    rng = np.random.default_rng(seed)
+    X = rng.random((900, 30)) < np.repeat(rng.choice([0.1, 0.9], (3, 30)), 300, axis=0)
+    assert pm.LevelSetClustering().fit(X).n_clusters_ == 3
+
+
+def test_a_few_copied_points_are_not_taken_for_rounding():
+    for seed in range(10):
+        X = np.repeat(np.random.default_rng(seed).normal(size=(5, 2)), 50, axis=0)
+        assert pm.LevelSetClustering().fit(X).n_clusters_ == 5
