@@ -297,17 +297,17 @@ def collapsed_edges(
 
 
 @jit
-def local_schedule(grid: Grid, position: np.ndarray) -> np.ndarray:
+def local_schedule(grid: Grid, vertex: np.ndarray) -> np.ndarray:
     """An order that takes each point after its later neighbours, and moves in short steps.
 
-    `position` lists the points by entry. Its reverse is a schedule too, but leaps about in memory.
+    The points of each cell are in order of entry. The reverse of that order, over all cells, is a
+    schedule too, but leaps about in memory.
     """
-    n, cells = len(position), len(grid.runs)
-    latest = np.full(cells, -1, np.int32)  # in each cell, of the vertices not yet taken
-    before = np.empty(n, np.int32)
-    for v in range(n):
-        cell = grid.cell[position[v]]
-        before[v], latest[cell] = latest[cell], v
+    n, cells = len(grid.cell), len(grid.runs)
+    # In each cell, the position and the vertex of the latest point that is not yet taken.
+    last, latest = np.empty(cells, np.int32), np.empty(cells, np.int32)
+    for position in range(n):
+        last[grid.cell[position]], latest[grid.cell[position]] = position, vertex[position]
     around = np.zeros_like(grid.runs)
     for cell in range(cells):
         for run in range(grid.runs.shape[1]):
@@ -326,7 +326,9 @@ def local_schedule(grid: Grid, position: np.ndarray) -> np.ndarray:
                 for other in range(around[cell, run, 0], around[cell, run, 1]):
                     v, blocker = max(v, latest[other]), other if latest[other] > v else blocker
             if blocker == cell:
-                schedule[step], latest[cell] = position[v], before[v]
+                schedule[step], last[cell] = last[cell], last[cell] - 1
+                more = last[cell] >= 0 and grid.cell[last[cell]] == cell
+                latest[cell] = vertex[last[cell]] if more else -1
                 step, depth = step + 1, max(depth - 1, 0)
             else:
                 depth += 1

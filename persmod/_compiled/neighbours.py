@@ -25,7 +25,7 @@ class Grid(NamedTuple):
 
 @jit
 def cell_order(keys: np.ndarray) -> np.ndarray:
-    """The order that sorts cell numbers. These are small, so a radix sort takes few passes."""
+    """The stable order of cell numbers. These are small, so a radix sort takes few passes."""
     order, spare = np.empty(len(keys), np.int64), np.empty(len(keys), np.int64)
     greatest, shift = keys[0], 0
     for i in range(len(keys)):

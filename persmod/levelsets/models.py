@@ -36,9 +36,8 @@ def rips_model(
     near = Neighbourhoods(points, 2 * radius)
     near.require_few(radius)
     vertex = np.concatenate([near.order, np.zeros(LANES, int)], dtype=np.int32)
-    position = positions(near.order)
-    schedule = local_schedule(near.grid, position)
-    held = position[protected]
+    schedule = local_schedule(near.grid, vertex)
+    held = positions(near.order)[protected] if len(protected) else protected
     held_first = np.concatenate([[0], np.cumsum(np.bincount(held[:, 0], minlength=n))])
     held = held[np.argsort(held[:, 0]), 1]
     most = n * near.room  # small work need not ask how much memory there is
