@@ -85,6 +85,7 @@ def _split(text: str, separator: str, *, strict: bool) -> Iterator[tuple[int, Ro
 
 def _separator(text: str) -> str:
     """Of the separators that split most rows, the one that leaves the most text in numbers."""
+    marked = any(mark in text for mark in "\t;|")  # then a name such as "site 7" may be one cell
 
     def merit(separator: str) -> tuple[bool, int]:
         sample = islice(_split(text[:50_000], separator, strict=False), SAMPLE)
@@ -92,7 +93,10 @@ def _separator(text: str) -> str:
         digits = sum(len(cell.strip()) for row in rows for cell in row if is_number(cell))
         splits = 2 * sum(len(row) > 1 for row in rows) >= max(len(rows), 1)
         # A blank also parts the words of a text cell, so it must do better than the others.
-        wordy = separator == " " and 2 * digits < sum(len(cell) for row in rows for cell in row)
+        wordy = separator == " " and (
+            2 * digits < sum(len(cell) for row in rows for cell in row)
+            or (marked and 2 * sum(any(map(is_word, row)) for row in rows) > len(rows))
+        )
         return splits, digits // (1 + 3 * wordy)
 
     return max(_SEPARATORS, key=merit)
