@@ -85,6 +85,8 @@ def read_barcode(path: FilePath, *, degree: int = 0, direction: str | None = Non
             raise InputError(f"{path} runs {barcode.direction}ward, not {direction}ward")
         return barcode
     options: dict[str, Any] = {"direction": direction or "up"}
+    if not text.strip():
+        raise InputError(f'{path} is empty: if there are no bars, give it the header "birth,death"')
     if re.fullmatch(r"(?:\s|#.*)*+(?:(?=.*birth)(?=.*death).*+)?\s*", text, re.I):
         note(path, "there are no bars, so the barcode is empty")
         return Barcode({degree: []}, **options)

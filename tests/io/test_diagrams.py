@@ -29,7 +29,7 @@ def test_options_supply_what_a_file_leaves_out(file):
     assert found == pm.Barcode({2: [(5, 1)]}, direction="down")
 
 
-@pytest.mark.parametrize("text", ["", "# nothing\n", "birth,death\n"])
+@pytest.mark.parametrize("text", ["# nothing\n", "birth,death\n"])
 def test_a_file_without_bars_is_announced(file, text):
     with pytest.warns(pm.io.ReadingNote, match="no bars"):
         assert len(pm.io.read_barcode(file(text))) == 0
@@ -38,6 +38,7 @@ def test_a_file_without_bars_is_announced(file, text):
 @pytest.mark.parametrize(
     "text, message",
     [
+        ("", "is empty"),
         ("0 1\n5 1\n", 'line 2.*direction "down"'),
         ("0 1\nnan 1\n", "line 2.*missing"),
         ("0.5 1 0\n", "line 1: the degree"),
