@@ -96,3 +96,15 @@ def standardized(points: np.ndarray) -> np.ndarray:
     shifted = points - points[0]  # a constant column becomes exactly zero
     shifted /= np.abs(shifted).max(axis=0).clip(np.finfo(float).tiny)
     return (shifted - shifted.mean(axis=0)) / shifted.std(axis=0).clip(np.finfo(float).tiny)
+
+
+def rescaled(points: np.ndarray) -> tuple[np.ndarray, int]:
+    """The points over 2^e, and e. That is exact, and keeps squared distances in range."""
+    exponent = math.frexp(np.abs(points).max())[1] - 480
+    return np.ldexp(points, -exponent), exponent
+
+
+def frozen(array: np.ndarray) -> np.ndarray:
+    """The same array, made read-only."""
+    array.flags.writeable = False
+    return array

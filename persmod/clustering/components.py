@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 
 from persmod._display import number_text, plural
-from persmod._inputs import as_choice, as_exact, as_floats, as_points
+from persmod._inputs import as_choice, as_exact, as_floats, as_points, frozen
 from persmod.algebra import QQ, LinearMap, Matrix
 from persmod.algebra.reading import as_instance
-from persmod.clustering.graphs import eldest, frozen, numbered, pairs_within
+from persmod.clustering.graphs import eldest, numbered, pairs_within
 from persmod.clustering.partitions import CellSet, positions_in
 from persmod.errors import InputError
 from persmod.levelsets.sites import distinct

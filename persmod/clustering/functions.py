@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import math
 from typing import Any
 
 import numpy as np
 
-from persmod._inputs import as_choice, as_points
+from persmod._inputs import as_choice, as_points, rescaled
 from persmod.clustering.trees import ClusterTree
 from persmod.levelsets.kernel_estimates import KernelDensity
 from persmod.levelsets.kernels import Kernel
@@ -49,7 +48,7 @@ def distance_tree(X: Any, *, scale: str = "radius") -> ClusterTree:
     from persmod.clustering.neighbours import spanning_edges
 
     points, halved = as_points(X), as_choice(scale, "scale", ("radius", "diameter")) == "radius"
-    exponent = math.frexp(np.abs(points).max())[1] - 480  # exact, and squares stay in range
-    edges, lengths = spanning_edges(np.ldexp(points, -exponent), np.arange(len(points)))
+    scaled, exponent = rescaled(points)
+    edges, lengths = spanning_edges(scaled, np.arange(len(points)))
     levels = np.ldexp(lengths, exponent - halved)
     return ClusterTree(np.zeros(len(points)), edges, levels, direction="up", scale=scale)

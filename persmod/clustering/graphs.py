@@ -55,8 +55,3 @@ def numbered(names: np.ndarray) -> np.ndarray:
     number = np.cumsum(used) - 1
     number[-1] = -1
     return number.take(names)
-
-
-def frozen(array: np.ndarray) -> np.ndarray:
-    array.flags.writeable = False
-    return array

@@ -10,9 +10,8 @@ from typing import Any
 import numpy as np
 
 from persmod._display import plural
-from persmod._inputs import as_exact, as_points
+from persmod._inputs import as_exact, as_points, frozen
 from persmod.barcodes import Barcode
-from persmod.clustering.graphs import frozen
 from persmod.clustering.partitions import CellSet, CubePartition, bounding_box, positions_in
 from persmod.clustering.trees import ClusterTree
 from persmod.errors import InputError

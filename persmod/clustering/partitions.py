@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 
 from persmod._display import plural
-from persmod._inputs import as_exact, as_floats, as_points
+from persmod._inputs import as_exact, as_floats, as_points, frozen
 from persmod._memory import require_memory
-from persmod.clustering.graphs import frozen, pairs_within
+from persmod.clustering.graphs import pairs_within
 from persmod.errors import InputError
 
 Box = tuple[tuple[Fraction, Fraction], ...]

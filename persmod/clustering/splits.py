@@ -12,11 +12,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from persmod._display import plural
-from persmod._inputs import as_exact, as_points
+from persmod._inputs import as_exact, as_points, frozen
 from persmod._memory import require_memory
 from persmod.barcodes import Barcode
 from persmod.barcodes.intervals import End, simplest
-from persmod.clustering.graphs import frozen
 from persmod.clustering.histograms import Histogram
 from persmod.clustering.levels import count_at
 from persmod.clustering.partitions import CellSet

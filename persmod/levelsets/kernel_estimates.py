@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from persmod._compiled.neighbours import kernel_sums
-from persmod._inputs import as_points, as_real
+from persmod._inputs import as_points, as_real, frozen
 from persmod._progress import run_chunks
 from persmod.errors import InputError
 from persmod.levelsets.grids import Neighbourhoods
@@ -33,7 +33,7 @@ class KernelEstimate:
     mass: np.ndarray
 
     def __init__(self, X: Any, radius: float, kernel: str | Kernel) -> None:
-        self.points = _frozen(as_points(X))
+        self.points = frozen(as_points(X))
         self.radius = as_real(radius, "radius", positive=True)
         self.kernel = as_kernel(kernel)
         self.sites = distinct(self.points)
@@ -90,8 +90,8 @@ class KernelDensity(KernelEstimate):
         self._volume = n * float(f"{math.exp(log_volume):.15g}")
         self.unit = 1 / self._volume
         sums = self._sums()
-        self.mass, self.squares = _frozen(sums[1]), _frozen(sums[0])
-        self.values = _frozen(self._from_sums(sums))
+        self.mass, self.squares = frozen(sums[1]), frozen(sums[0])
+        self.values = frozen(self._from_sums(sums))
 
     def _from_sums(self, sums: np.ndarray) -> np.ndarray:
         return sums[1] / self._volume
@@ -112,27 +112,27 @@ class KernelRegression(KernelEstimate):
         self, X: Any, y: Any, radius: float, *, kernel: str | Kernel = "epanechnikov"
     ) -> None:
         super().__init__(X, radius, kernel)
-        self.response = y = _frozen(as_response(y, len(self.points)))
+        self.response = y = frozen(as_response(y, len(self.points)))
         self._scale = 2.0 ** (math.frexp(np.abs(y).max())[1] - 1)  # exact; squares stay in range
         scaled = y / self._scale
         centre = scaled.mean()
         moments = map(self.sites.totals, (scaled, (scaled - centre) ** 2))
         self._weights = np.column_stack([self._weights, *moments])
         squares, mass, total, spread = sums = self._sums()
-        self.mass = _frozen(mass)
+        self.mass = frozen(mass)
         values = self._from_sums(sums)
         # Where the response is constant, rounding must not make the estimate ripple.
         flat = np.flatnonzero(np.abs(values - y) <= 1e-14 * np.abs(y))
         at_sites = values[self.sites.row]
         at_sites[self.sites.of_row[flat]] = y[flat]
-        self.values = _frozen(self.sites.at_rows(at_sites))
+        self.values = frozen(self.sites.at_rows(at_sites))
         shrink = squares / mass**2  # the variance of a weighted mean of unit variables
         residual = np.maximum(spread / mass - (total / mass - centre) ** 2, 0)
         freedom = np.maximum(1 - shrink, 1e-12)
         pooled = residual.sum() / freedom.sum() if freedom.sum() > 0.1 else scaled.var()
         # A variance from few neighbours is often far too low, so the pooled one is its floor.
         variance = np.maximum(residual / np.maximum(freedom, 0.5), pooled)
-        self.errors = _frozen(self._scale * np.sqrt(variance * shrink))
+        self.errors = frozen(self._scale * np.sqrt(variance * shrink))
 
     def _from_sums(self, sums: np.ndarray) -> np.ndarray:
         with np.errstate(invalid="ignore"):
@@ -140,8 +140,3 @@ class KernelRegression(KernelEstimate):
 
 
 Estimate = KernelDensity | KernelRegression
-
-
-def _frozen(array: np.ndarray) -> np.ndarray:
-    array.flags.writeable = False
-    return array

@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from persmod._inputs import rescaled
 from persmod.algebra.fields import GF
 from persmod.levelsets.grids import Neighbourhoods
 from persmod.levelsets.kernel_estimates import Estimate
@@ -65,8 +66,7 @@ def neighbour_radius(points: np.ndarray) -> float:
         points = distinct(points).points
     if (n := len(points)) == 1:
         return 1.0  # any radius gives one component
-    exponent = math.frexp(np.abs(points).max())[1] - 480
-    scaled = np.ldexp(points, -exponent)  # exact, and squared distances stay in range
+    scaled, exponent = rescaled(points)
     queries = scaled
     if n > _QUERIES:
         # A choice by coordinates does not depend on the order of the rows.
